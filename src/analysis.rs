@@ -1,0 +1,190 @@
+//! One layout's record: what its graph is like, beside what the paper predicts.
+
+use num_bigint::BigUint;
+
+use crate::control::Control;
+use crate::error::{Error, Result};
+use crate::graph::Counts;
+use crate::puzzle::{Layout, Position};
+use crate::{search, theory};
+
+/// How much of a record is known. A later variant is a better one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Status {
+    /// No diameter was asked for.
+    Counted,
+    /// The layout is past a limit of size or memory.
+    TooLarge,
+    /// Time ran out.
+    TimedOut,
+    /// The diameter of a component is proved.
+    Exact,
+}
+
+impl Status {
+    /// The word that stands for it in tables.
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Counted => "counted",
+            Self::TooLarge => "too_large",
+            Self::TimedOut => "timed_out",
+            Self::Exact => "exact",
+        }
+    }
+}
+
+/// What to compute.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Wanted {
+    /// Positions, edges and components, with no search.
+    Counts,
+    /// The counts and the diameter.
+    Diameter,
+}
+
+/// What is known of one layout. A value that could not be had is `None`.
+#[derive(Debug)]
+pub struct Record {
+    /// The layout.
+    pub layout: Layout,
+    /// The vertices of its graph.
+    pub positions: Option<BigUint>,
+    /// The edges.
+    pub edges: Option<BigUint>,
+    /// The components.
+    pub components: Option<BigUint>,
+    /// The longest distance found, with two positions that are so far apart.
+    pub longest: Option<(usize, [Position; 2])>,
+    /// How much is known.
+    pub status: Status,
+    /// The limit that was met, if the status is `TooLarge` or `TimedOut`.
+    pub limit: Option<Error>,
+    /// How many searches it took.
+    pub searches: usize,
+}
+
+/// The names of a record's fields, which are the columns of a sweep's table.
+pub const FIELDS: [&str; 16] = [
+    "puzzle",
+    "wagons",
+    "s",
+    "headshunt",
+    "capacities",
+    "positions",
+    "edges",
+    "components",
+    "predicted_connected",
+    "diameter",
+    "component_diameter",
+    "diameter_at_least",
+    "upper_bound",
+    "witness_from",
+    "witness_to",
+    "status",
+];
+
+/// The value of one field.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Value {
+    /// Unknown, or it does not apply.
+    Null,
+    /// `true` or `false`.
+    Flag(bool),
+    /// An exact integer.
+    Count(BigUint),
+    /// The capacities.
+    List(Vec<usize>),
+    /// A word or a position.
+    Text(String),
+}
+
+impl Record {
+    /// The exact diameter of a component.
+    pub fn component_diameter(&self) -> Option<usize> {
+        self.longest.as_ref().filter(|_| self.status == Status::Exact).map(|&(moves, _)| moves)
+    }
+
+    /// Whether the graph is connected, as computed.
+    pub fn connected(&self) -> Option<bool> {
+        self.components.as_ref().map(|components| *components == BigUint::from(1_u8))
+    }
+
+    /// The exact diameter of a connected graph.
+    pub fn diameter(&self) -> Option<usize> {
+        self.component_diameter().filter(|_| self.connected() == Some(true))
+    }
+
+    /// The values of the [`FIELDS`], in their order.
+    pub fn values(&self) -> [Value; 16] {
+        let layout = &self.layout;
+        let big = |count: &Option<BigUint>| count.clone().map_or(Value::Null, Value::Count);
+        let small = |count: Option<usize>| big(&count.map(BigUint::from));
+        let witness = |end: usize| {
+            self.longest
+                .as_ref()
+                .map_or(Value::Null, |(_, ends)| Value::Text(layout.show(&ends[end])))
+        };
+        [
+            Value::Text(layout.puzzle().to_string()),
+            small(Some(layout.wagons())),
+            small(Some(layout.tracks() - 1)),
+            small(layout.headshunt()),
+            Value::List(layout.sidings().to_vec()),
+            big(&self.positions),
+            big(&self.edges),
+            big(&self.components),
+            Value::Flag(theory::predicted_connected(layout)),
+            small(self.diameter()),
+            small(self.component_diameter()),
+            small(self.longest.as_ref().map(|&(moves, _)| moves)),
+            small(theory::upper_bound(layout)),
+            witness(0),
+            witness(1),
+            Value::Text(self.status.word().into()),
+        ]
+    }
+}
+
+/// Analyses a layout. One past a limit still gets its record, with what is quick to get.
+///
+/// ```
+/// use inglenook::analysis::{Wanted, analyze};
+/// let layout = inglenook::puzzle::Layout::cards(3, &[1, 2, 3])?;
+/// let record = analyze(&layout, Wanted::Diameter, &Default::default())?;
+/// assert_eq!(record.diameter(), Some(8));
+/// # Ok::<(), inglenook::Error>(())
+/// ```
+pub fn analyze(layout: &Layout, wanted: Wanted, control: &Control) -> Result<Record> {
+    let mut record = Record {
+        layout: layout.clone(),
+        positions: None,
+        edges: None,
+        components: None,
+        longest: None,
+        status: Status::Counted,
+        limit: None,
+        searches: 0,
+    };
+    if let Err(error) = fill(&mut record, wanted, control) {
+        record.status = match error {
+            Error::TooLarge(_) => Status::TooLarge,
+            Error::TimedOut(_) => Status::TimedOut,
+            _ => return Err(error),
+        };
+        record.limit = Some(error);
+    }
+    Ok(record)
+}
+
+fn fill(record: &mut Record, wanted: Wanted, control: &Control) -> Result<()> {
+    let counts = Counts::of(&record.layout)?;
+    (record.positions, record.edges) = (Some(counts.positions), Some(counts.edges));
+    let found = search::diameter(&record.layout, control)?;
+    record.components = found.components.map(BigUint::from);
+    if wanted == Wanted::Diameter {
+        record.longest = Some((found.at_least, found.witnesses));
+        record.searches = found.searches;
+        record.status = Status::Exact;
+    }
+    found.cut_short.map_or(Ok(()), Err)
+}

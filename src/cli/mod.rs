@@ -1,0 +1,62 @@
+//! The command line: a file for each command. This is the only code that prints.
+
+mod analyze;
+mod distances;
+mod options;
+mod output;
+mod progress;
+
+use std::io::{self, BufWriter, Write};
+use std::process::ExitCode;
+
+use clap::Parser;
+use inglenook::{Error, Result};
+
+/// Exact connectivity, distances and diameters of inglenook shunting puzzles and Cards in Piles.
+#[derive(Parser)]
+#[command(version, max_term_width = 100)]
+enum Command {
+    Analyze(analyze::Args),
+
+    Distances(distances::Args),
+}
+
+/// How a command that ran to its end answered.
+enum Answer {
+    Yes,
+    /// There is no plan, a plan is illegal, or a result contradicts a theorem or another table.
+    #[allow(dead_code)]
+    No,
+}
+
+/// Where results go.
+type Out<'a> = &'a mut (dyn Write + Send);
+
+impl Command {
+    fn run(self, out: Out) -> Result<Answer> {
+        match self {
+            Self::Analyze(args) => args.run(out),
+
+            Self::Distances(args) => args.run(out),
+        }
+    }
+}
+
+pub fn run() -> ExitCode {
+    let mut out = BufWriter::with_capacity(1 << 16, io::stdout());
+    let answer = Command::parse().run(&mut out);
+    let flushed = out.flush();
+    ExitCode::from(match answer.and_then(|answer| Ok(flushed.map(|()| answer)?)) {
+        Ok(Answer::Yes) => 0,
+        Ok(Answer::No) => 1,
+        Err(Error::Output(cause)) if cause.kind() == io::ErrorKind::BrokenPipe => 0,
+        Err(error) => {
+            output::note(format_args!("error: {error}"));
+            match error {
+                Error::BadInput(_) | Error::File { .. } | Error::Output(_) => 2,
+                Error::TooLarge(_) | Error::TimedOut(_) => 3,
+                Error::Interrupted => 130,
+            }
+        }
+    })
+}

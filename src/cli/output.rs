@@ -1,0 +1,34 @@
+//! The forms that results and remarks take.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+
+use inglenook::Result;
+use num_bigint::BigUint;
+
+use super::Out;
+
+/// The formats that most commands offer.
+#[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum Format {
+    /// For people
+    #[default]
+    Text,
+    /// One object, for programs
+    Json,
+}
+
+/// Writes a line to standard error, which, unlike `eprintln!`, may have been closed.
+pub fn note(line: impl Display) {
+    let _ = writeln!(io::stderr(), "{line}");
+}
+
+/// Writes one JSON object, on one line.
+pub fn json(out: Out, object: &serde_json::Value) -> Result<()> {
+    Ok(writeln!(out, "{object}")?)
+}
+
+/// A bare JSON integer, exact at any size.
+pub fn integer(count: &BigUint) -> serde_json::Value {
+    serde_json::Value::Number(count.to_string().parse().expect("digits are a JSON number"))
+}

@@ -1,0 +1,16 @@
+//! The structure of a puzzle's graph: its shapes, the swaps between them, and its counts.
+//!
+//! A position is a *shape* (the length of each track) and an *order* (the wagons, read along the
+//! tracks laid end to end). Each move takes one shape to another and exchanges two adjacent runs
+//! of the order, in a way that depends on the shape alone. So a small graph of shapes, whose edges
+//! carry swaps, describes the whole graph, which is w! times larger.
+
+mod counts;
+mod explicit;
+mod shapes;
+mod swap;
+
+pub use counts::{Counts, factorial};
+pub use explicit::{MAX_EXPLICIT_POSITIONS, explicit_graph};
+pub use shapes::{MAX_SHAPES, Shapes};
+pub use swap::Swap;

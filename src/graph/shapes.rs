@@ -1,0 +1,200 @@
+//! The graph of shapes, whose edges carry swaps.
+
+use std::cmp::Reverse;
+
+use super::swap::Swap;
+use crate::error::{Result, too_large};
+use crate::puzzle::{Layout, Position, Puzzle, Wagon};
+
+/// The most shapes that are ever listed.
+pub const MAX_SHAPES: usize = 2_000_000;
+/// The most track lengths that are stored, over all the shapes.
+const MAX_LENGTHS: usize = 50_000_000;
+
+/// The shapes of a layout, numbered in lexicographic order, and the moves between them.
+///
+/// ```
+/// use inglenook::{graph::Shapes, puzzle::Layout};
+/// let classic = Layout::classic();
+/// let shapes = Shapes::new(&classic)?;
+/// let (shape, mut order) = shapes.split(&classic.position("||478|16235")?);
+/// let (next, swap) = shapes.moves(shape)[0];
+/// swap.apply(&mut order);
+/// assert_eq!(classic.show(&shapes.join(next, &order)), "4 | | 7 8 | 1 6 2 3 5");
+/// # Ok::<(), inglenook::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Shapes {
+    layout: Layout,
+    /// The tracks as they are laid end to end, and whether each is read towards its open end.
+    line: Vec<(usize, bool)>,
+    /// `fewer[t][n]`: the ways to put fewer than n wagons on the tracks after t, modulo 2^64.
+    fewer: Vec<Vec<usize>>,
+    lengths: Vec<u16>,
+}
+
+impl Shapes {
+    /// How many shapes `layout` has. Refuses quickly if they are too many to list.
+    pub fn count(layout: &Layout) -> Result<usize> {
+        let limit = MAX_SHAPES.min(MAX_LENGTHS / layout.tracks());
+        let mut ways = vec![0; layout.wagons() + 1];
+        ways[0] = 1;
+        for track in 0..layout.tracks() {
+            let fewer = partial_sums(&ways);
+            for (n, ways) in ways.iter_mut().enumerate() {
+                *ways = (fewer[n + 1] - fewer[n.saturating_sub(layout.room(track))]).min(limit + 1);
+            }
+        }
+        match ways[layout.wagons()] {
+            count if count <= limit => Ok(count),
+            _ => too_large!(
+                "the layout has more shapes (ways to share the wagons among the tracks) than the limit of {limit}"
+            ),
+        }
+    }
+
+    /// Lists the shapes.
+    pub fn new(layout: &Layout) -> Result<Self> {
+        let (count, tracks, w) = (Self::count(layout)?, layout.tracks(), layout.wagons());
+        let mut fewer =
+            vec![partial_sums(&(0..=w).map(|n| usize::from(n == 0)).collect::<Vec<_>>())];
+        for track in (1..tracks).rev() {
+            let after = &fewer[fewer.len() - 1];
+            let ways = (0..=w)
+                .map(|n| after[n + 1].wrapping_sub(after[n.saturating_sub(layout.room(track))]));
+            fewer.push(partial_sums(&ways.collect::<Vec<_>>()));
+        }
+        fewer.reverse();
+
+        let mut lengths = Vec::with_capacity(count * tracks);
+        let (mut shape, mut track, mut loose) = (vec![0; tracks], 0, w);
+        loop {
+            // The least shape that agrees before `track` has its other wagons as far right as they go.
+            for track in (track..tracks).rev() {
+                shape[track] = loose.min(layout.room(track));
+                loose -= shape[track];
+            }
+            lengths.extend(shape.iter().map(|&length| length as u16));
+            let grows = (0..tracks).rev().find(|&track| {
+                let can_grow = loose > 0 && shape[track] < layout.room(track);
+                loose += if can_grow { 0 } else { shape[track] };
+                can_grow
+            });
+            let Some(grows) = grows else { break };
+            shape[grows] += 1;
+            (track, loose) = (grows + 1, loose - 1);
+        }
+        Ok(Self { layout: layout.clone(), line: line(layout), fewer, lengths })
+    }
+
+    /// The layout that these are the shapes of.
+    pub fn layout(&self) -> &Layout {
+        &self.layout
+    }
+
+    /// How many shapes there are: always one or more.
+    #[expect(clippy::len_without_is_empty)]
+    pub fn len(&self) -> usize {
+        self.lengths.len() / self.layout.tracks()
+    }
+
+    /// The number of wagons on each track of a shape.
+    pub fn lengths(&self, shape: usize) -> &[u16] {
+        &self.lengths[shape * self.layout.tracks()..][..self.layout.tracks()]
+    }
+
+    /// The number of the shape with these lengths, which must be a shape of the layout.
+    pub fn number(&self, lengths: impl IntoIterator<Item = usize>) -> usize {
+        let (mut number, mut left) = (0, self.layout.wagons());
+        for (length, fewer) in lengths.into_iter().zip(&self.fewer) {
+            number += fewer[left + 1].wrapping_sub(fewer[left + 1 - length]);
+            left -= length;
+        }
+        number
+    }
+
+    /// For each place of a shape's orders: its track, and its height above the closed end.
+    pub fn places(&self, shape: usize) -> impl Iterator<Item = (usize, usize)> {
+        self.line.iter().flat_map(move |&(track, upwards)| {
+            let length = usize::from(self.lengths(shape)[track]);
+            (0..length).map(move |i| (track, if upwards { i } else { length - 1 - i }))
+        })
+    }
+
+    /// A position's shape and order.
+    pub fn split(&self, position: &Position) -> (usize, Vec<Wagon>) {
+        let shape = self.number(position.stacks().iter().map(Vec::len));
+        (
+            shape,
+            self.places(shape).map(|(track, height)| position.stacks()[track][height]).collect(),
+        )
+    }
+
+    /// The position with this shape and order, which must hold every wagon once.
+    pub fn join(&self, shape: usize, order: &[Wagon]) -> Position {
+        let mut stacks: Vec<_> =
+            self.lengths(shape).iter().map(|&length| vec![0; length.into()]).collect();
+        for ((track, height), &wagon) in self.places(shape).zip(order) {
+            stacks[track][height] = wagon;
+        }
+        Position::from_valid(stacks)
+    }
+
+    /// Each move from a shape: the shape that it leads to, and what it does to the order.
+    pub fn moves(&self, shape: usize) -> Vec<(usize, Swap)> {
+        let length = |track: usize| usize::from(self.lengths(shape)[track]);
+        // The gap in the order at which each track's open end lies, and the track's turn in the line.
+        let mut open_end = vec![(0, 0); self.line.len()];
+        let mut start = 0;
+        for (turn, &(track, upwards)) in self.line.iter().enumerate() {
+            open_end[track] = (if upwards { start + length(track) } else { start }, turn);
+            start += length(track);
+        }
+        let mut moves = Vec::new();
+        let mut add = |from: usize, to: usize, most: usize| {
+            let ((gap, turn), (target, _)) = (open_end[from], open_end[to]);
+            for k in 1..=most.min(length(from)).min(self.layout.room(to) - length(to)) {
+                let first = if self.line[turn].1 { gap - k } else { gap };
+                let swap = match target.checked_sub(first + k) {
+                    Some(passed) => Swap::new(first, k, passed),
+                    None => Swap::new(target, first - target, k),
+                };
+                let after = |track| {
+                    length(track) + k * usize::from(track == to) - k * usize::from(track == from)
+                };
+                moves.push((self.number((0..self.line.len()).map(after)), swap));
+            }
+        };
+        for later in 1..self.line.len() {
+            let (partners, most) = match self.layout.puzzle() {
+                Puzzle::Inglenook => (0..1, usize::MAX),
+                Puzzle::Cards => (0..later, 1),
+            };
+            for earlier in partners {
+                add(earlier, later, most);
+                add(later, earlier, most);
+            }
+        }
+        moves
+    }
+}
+
+/// Lays the tracks end to end. A move between two tracks whose open ends meet leaves the order as
+/// it is, which is cheap to search, so the longest and busiest tracks are the ones that meet.
+fn line(layout: &Layout) -> Vec<(usize, bool)> {
+    let inglenook = layout.puzzle() == Puzzle::Inglenook;
+    let mut tracks: Vec<usize> = (0..layout.tracks()).collect();
+    tracks[usize::from(inglenook)..].sort_by_key(|&track| Reverse(layout.room(track)));
+    // A train keeps its order only if every siding faces the headshunt. Single cards need not care.
+    let upwards = |turn: usize| if inglenook { turn == 0 } else { turn.is_multiple_of(2) };
+    tracks.into_iter().enumerate().map(|(turn, track)| (track, upwards(turn))).collect()
+}
+
+/// Entry n is the sum of the first n terms, modulo 2^64.
+fn partial_sums(terms: &[usize]) -> Vec<usize> {
+    let mut sums = vec![0_usize; terms.len() + 1];
+    for (n, &term) in terms.iter().enumerate() {
+        sums[n + 1] = sums[n].wrapping_add(term);
+    }
+    sums
+}

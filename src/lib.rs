@@ -1,0 +1,22 @@
+//! Exact connectivity, distances and diameters of inglenook shunting puzzles and Cards in Piles.
+//!
+//! The puzzles are those of Simon R. Blackburn, "Inglenook Shunting Puzzles", Electronic Journal
+//! of Combinatorics 26(2), 2019, #P2.8. The library never prints. Each module imports only from
+//! those that are declared before it.
+
+mod error;
+
+pub mod control;
+
+pub mod puzzle;
+
+pub mod graph;
+
+pub mod search;
+
+pub mod theory;
+
+pub mod analysis;
+
+pub use control::{Control, Engine};
+pub use error::{Error, Result};

@@ -1,0 +1,176 @@
+//! Which puzzle is played, with how many wagons, on which tracks.
+
+use std::{fmt, sync::Arc};
+
+use itertools::Itertools;
+
+use super::names::Names;
+use crate::error::{Result, bad_input, too_large};
+
+/// The most wagons that a layout may have.
+pub const MAX_WAGONS: usize = 10_000;
+/// The most tracks, the headshunt included.
+pub const MAX_TRACKS: usize = 10_000;
+/// The greatest capacity of a track.
+pub const MAX_CAPACITY: usize = 1_000_000_000;
+
+/// The two puzzles of Blackburn's paper.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Puzzle {
+    /// Any number of wagons move at once, between the headshunt and a siding.
+    Inglenook,
+    /// One card moves at a time, between any two piles.
+    Cards,
+}
+
+/// A valid puzzle. Track 0 is the headshunt or pile 0, and tracks 1 to s are the rest.
+///
+/// It displays as the flags that give it:
+///
+/// ```
+/// use inglenook::puzzle::Layout;
+/// assert_eq!(Layout::inglenook(8, 3, &[3, 3, 5])?.to_string(), "-w 8 -H 3 -m 3,3,5");
+/// assert!(Layout::cards(4, &[2, 1]).is_err());
+/// # Ok::<(), inglenook::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Layout {
+    puzzle: Puzzle,
+    wagons: usize,
+    capacities: Vec<usize>,
+    pub(super) names: Option<Arc<Names>>,
+}
+
+impl Layout {
+    /// Eight wagons, a headshunt of 3, and sidings of 3, 3 and 5.
+    pub fn classic() -> Self {
+        Self::inglenook(8, 3, &[3, 3, 5]).expect("the classic puzzle is valid")
+    }
+
+    /// An inglenook. The wagons must leave at least one space free.
+    pub fn inglenook(wagons: usize, headshunt: usize, sidings: &[usize]) -> Result<Self> {
+        Self::new(Puzzle::Inglenook, wagons, [&[headshunt], sidings].concat())
+    }
+
+    /// Cards in Piles. The cards must fit, in two piles or more.
+    pub fn cards(cards: usize, piles: &[usize]) -> Result<Self> {
+        Self::new(Puzzle::Cards, cards, piles.to_vec())
+    }
+
+    /// Either puzzle, from the capacities of all its tracks.
+    pub fn new(puzzle: Puzzle, wagons: usize, capacities: Vec<usize>) -> Result<Self> {
+        let flag = |track| match puzzle {
+            Puzzle::Cards => "--piles",
+            Puzzle::Inglenook if track == 0 => "--headshunt",
+            Puzzle::Inglenook => "--sidings",
+        };
+        if wagons == 0 {
+            bad_input!("--wagons: a puzzle needs at least one wagon");
+        }
+        if wagons > MAX_WAGONS {
+            too_large!("--wagons: {wagons} wagons are more than the limit of {MAX_WAGONS}");
+        }
+        match (capacities.len(), puzzle) {
+            (..2, Puzzle::Inglenook) => bad_input!("--sidings: an inglenook needs a siding"),
+            (..2, Puzzle::Cards) => bad_input!("--piles: Cards in Piles needs two piles or more"),
+            (tracks, _) if tracks > MAX_TRACKS => {
+                too_large!("{}: {tracks} tracks are more than the limit of {MAX_TRACKS}", flag(1))
+            }
+            _ => {}
+        }
+        for (track, &capacity) in capacities.iter().enumerate() {
+            if capacity == 0 {
+                bad_input!("{}: a capacity must be 1 or more, not 0", flag(track));
+            }
+            if capacity > MAX_CAPACITY {
+                too_large!(
+                    "{}: a capacity of {capacity} is more than the limit of {MAX_CAPACITY}",
+                    flag(track)
+                );
+            }
+        }
+        let room: usize = capacities.iter().sum();
+        match puzzle {
+            Puzzle::Inglenook if wagons >= room => bad_input!(
+                "--wagons: the tracks have {room} spaces and one must stay free, so {wagons} wagons are too many"
+            ),
+            Puzzle::Cards if wagons > room => {
+                bad_input!("--wagons: the piles have {room} spaces, so {wagons} cards are too many")
+            }
+            _ => Ok(Self { puzzle, wagons, capacities, names: None }),
+        }
+    }
+
+    /// Calls the wagons by these names, one for each, in place of 1, 2, 3.
+    pub fn with_names(self, names: &[impl AsRef<str>]) -> Result<Self> {
+        if names.len() != self.wagons {
+            bad_input!("--names: there are {} names for {} wagons", names.len(), self.wagons);
+        }
+        let names = Names::new(names).map_err(|error| error.within("--names"))?;
+        Ok(Self { names: Some(Arc::new(names)), ..self })
+    }
+
+    /// Which puzzle this is.
+    pub fn puzzle(&self) -> Puzzle {
+        self.puzzle
+    }
+
+    /// The paper's w.
+    pub fn wagons(&self) -> usize {
+        self.wagons
+    }
+
+    /// The number of tracks: the paper's s + 1.
+    pub fn tracks(&self) -> usize {
+        self.capacities.len()
+    }
+
+    /// The capacity of every track, the headshunt first.
+    pub fn capacities(&self) -> &[usize] {
+        &self.capacities
+    }
+
+    /// How many wagons a track can ever hold: its capacity, or w if that is less.
+    pub fn room(&self, track: usize) -> usize {
+        self.capacities[track].min(self.wagons)
+    }
+
+    /// The paper's h. Cards have none.
+    pub fn headshunt(&self) -> Option<usize> {
+        (self.puzzle == Puzzle::Inglenook).then(|| self.capacities[0])
+    }
+
+    /// The capacities of the sidings, or of all the piles: the tracks that the rules treat alike.
+    pub fn sidings(&self) -> &[usize] {
+        &self.capacities[usize::from(self.puzzle == Puzzle::Inglenook)..]
+    }
+
+    /// "the headshunt", "siding 2" or "pile 0".
+    pub fn track_name(&self, track: usize) -> String {
+        match self.puzzle {
+            Puzzle::Inglenook if track == 0 => "the headshunt".into(),
+            Puzzle::Inglenook => format!("siding {track}"),
+            Puzzle::Cards => format!("pile {track}"),
+        }
+    }
+}
+
+impl fmt::Display for Puzzle {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.pad(match self {
+            Self::Inglenook => "inglenook",
+            Self::Cards => "cards",
+        })
+    }
+}
+
+impl fmt::Display for Layout {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let (wagons, list) = (self.wagons, self.sidings().iter().format(","));
+        match self.headshunt() {
+            Some(headshunt) => write!(out, "-w {wagons} -H {headshunt} -m {list}"),
+            None => write!(out, "-w {wagons} --piles {list}"),
+        }
+    }
+}

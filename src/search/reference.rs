@@ -1,0 +1,164 @@
+//! The textbook search, which the fast engine is tested against.
+//!
+//! It plays the moves of [`crate::puzzle`] on whole positions, one at a time, and numbers them by
+//! their shape and the Lehmer code of their wagons. It knows nothing of swaps, and prunes nothing.
+
+use bitvec::prelude::*;
+
+use super::answers::{Diameter, Distances, HARDEST};
+use crate::control::{Control, Progress};
+use crate::error::{Error, Result};
+use crate::graph::Shapes;
+use crate::puzzle::{Layout, Pattern, Position, Wagon};
+
+/// A minimal perfect hash of a layout's positions.
+struct Numbering {
+    shapes: Shapes,
+    orders: usize,
+}
+
+/// The bytes that a search needs: a bit a position for each of three sets.
+pub fn memory_needed(layout: &Layout) -> Result<u128> {
+    let shapes = Shapes::count(layout)? as u128;
+    Ok((1..=layout.wagons() as u128).fold(3 * shapes, u128::saturating_mul) / 8)
+}
+
+impl Numbering {
+    fn new(layout: &Layout, control: &Control) -> Result<Self> {
+        control.reserve(memory_needed(layout)?, "the reference search")?;
+        Ok(Self { shapes: Shapes::new(layout)?, orders: (1..=layout.wagons()).product() })
+    }
+
+    fn len(&self) -> usize {
+        self.shapes.len() * self.orders
+    }
+
+    fn number(&self, position: &Position) -> usize {
+        let (shape, order) = self.shapes.split(position);
+        (0..order.len()).fold(shape, |number, place| {
+            let smaller_to_come =
+                order[place..].iter().filter(|&&wagon| wagon < order[place]).count();
+            number * (order.len() - place) + smaller_to_come
+        })
+    }
+
+    fn position(&self, number: usize) -> Position {
+        let mut unused: Vec<Wagon> = (0..self.shapes.layout().wagons() as Wagon).collect();
+        let (mut order, mut weight) = (Vec::new(), self.orders);
+        while !unused.is_empty() {
+            let digit = number % weight / (weight / unused.len());
+            weight /= unused.len();
+            order.push(unused.remove(digit));
+        }
+        self.shapes.join(number / self.orders, &order)
+    }
+
+    /// Breadth-first search from the positions in `level`. Returns the positions that it reached.
+    fn search(
+        &self,
+        mut level: BitVec,
+        search: usize,
+        control: &Control,
+        mut visit: impl FnMut(&Position, usize) -> Result<()>,
+    ) -> Result<BitVec> {
+        let mut reached = level.clone();
+        let mut distance = 0;
+        while level.any() {
+            let mut next = bitvec![0; self.len()];
+            for position in level.iter_ones().map(|number| self.position(number)) {
+                control.check()?;
+                visit(&position, distance)?;
+                for (_, neighbour) in self.shapes.layout().neighbours(&position) {
+                    let number = self.number(&neighbour);
+                    if !reached.replace(number, true) {
+                        next.set(number, true);
+                    }
+                }
+            }
+            control.report(Progress {
+                search,
+                level: distance,
+                fraction: reached.count_ones() as f64 / self.len() as f64,
+            });
+            (level, distance) = (next, distance + 1);
+        }
+        Ok(reached)
+    }
+}
+
+/// Visits each start with its distance, nearest first, and those that reach no goal last.
+pub fn each_start(
+    layout: &Layout,
+    starts: &[Pattern],
+    goals: &[Pattern],
+    control: &Control,
+    mut visit: impl FnMut(&Position, Option<usize>) -> Result<()>,
+) -> Result<()> {
+    let numbering = Numbering::new(layout, control)?;
+    let among =
+        |set: &[Pattern], position: &Position| set.iter().any(|pattern| pattern.matches(position));
+    let mut visit = |position: &Position, moves| {
+        if among(starts, position) { visit(position, moves) } else { Ok(()) }
+    };
+    let is_goal = |number| control.check().map(|()| among(goals, &numbering.position(number)));
+    let goals = (0..numbering.len()).map(is_goal).collect::<Result<_>>()?;
+    let reached =
+        numbering.search(goals, 1, control, |position, moves| visit(position, Some(moves)))?;
+    reached.iter_zeros().try_for_each(|number| {
+        control.check()?;
+        visit(&numbering.position(number), None)
+    })
+}
+
+pub fn distances(
+    layout: &Layout,
+    starts: &[Pattern],
+    goals: &[Pattern],
+    control: &Control,
+) -> Result<Distances> {
+    let mut found = Distances::default();
+    each_start(layout, starts, goals, control, |start, moves| {
+        let Some(moves) = moves else {
+            found.unreachable += 1_u8;
+            return Ok(());
+        };
+        if moves >= found.histogram.len() {
+            found.histogram.resize(moves + 1, 0_u8.into());
+            found.hardest.clear();
+        }
+        found.histogram[moves] += 1_u8;
+        if found.hardest.len() < HARDEST {
+            found.hardest.push(start.clone());
+        }
+        Ok(())
+    })?;
+    Ok(found)
+}
+
+/// Renaming the wagons is a symmetry, so one search from each shape meets every distance.
+pub fn diameter(layout: &Layout, control: &Control) -> Result<Diameter> {
+    let numbering = Numbering::new(layout, control)?;
+    let witnesses = [numbering.position(0), numbering.position(0)];
+    let mut found =
+        Diameter { at_least: 0, witnesses, components: None, searches: 0, cut_short: None };
+    for source in (0..numbering.len()).step_by(numbering.orders) {
+        let mut level = bitvec![0; numbering.len()];
+        level.set(source, true);
+        let reached = numbering.search(level, found.searches + 1, control, |position, distance| {
+            if distance > found.at_least {
+                found.at_least = distance;
+                found.witnesses = [numbering.position(source), position.clone()];
+            }
+            Ok(())
+        });
+        match reached {
+            Ok(reached) => found.components = Some((numbering.len() / reached.count_ones()) as u64),
+            Err(late @ Error::TimedOut(_)) => {
+                return Ok(Diameter { cut_short: Some(late), ..found });
+            }
+            Err(error) => return Err(error),
+        }
+        found.searches += 1;
+    }
+    Ok(found)
+}

@@ -1,0 +1,5 @@
+//! The integration tests: one binary, with a module for each topic.
+
+mod common;
+
+mod rules;
