@@ -142,6 +142,11 @@ impl Shapes {
 
     /// Each move from a shape: the shape that it leads to, and what it does to the order.
     pub fn moves(&self, shape: usize) -> Vec<(usize, Swap)> {
+        self.moves_of_at_most(usize::MAX, shape)
+    }
+
+    /// Those of the [`moves`](Self::moves) that shift no more than so many wagons.
+    pub fn moves_of_at_most(&self, wagons: usize, shape: usize) -> Vec<(usize, Swap)> {
         let length = |track: usize| usize::from(self.lengths(shape)[track]);
         // The gap in the order at which each track's open end lies, and the track's turn in the line.
         let mut open_end = vec![(0, 0); self.line.len()];
@@ -167,7 +172,7 @@ impl Shapes {
         };
         for later in 1..self.line.len() {
             let (partners, most) = match self.layout.puzzle() {
-                Puzzle::Inglenook => (0..1, usize::MAX),
+                Puzzle::Inglenook => (0..1, wagons),
                 Puzzle::Cards => (0..later, 1),
             };
             for earlier in partners {

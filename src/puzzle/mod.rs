@@ -22,5 +22,6 @@ mod position;
 
 pub use layout::{Layout, MAX_CAPACITY, MAX_TRACKS, MAX_WAGONS, Puzzle};
 pub use moves::{IllegalMove, Move};
+pub(crate) use pattern::track_matches;
 pub use pattern::{Pattern, Word};
 pub use position::{Position, Wagon};

@@ -128,7 +128,7 @@ impl Word {
 
 /// The stretches between stars match from the left, each as early as it can; the first and the
 /// last are tied to the ends of the track.
-fn track_matches(words: &[Word], wagons: &[Wagon]) -> bool {
+pub(crate) fn track_matches(words: &[Word], wagons: &[Wagon]) -> bool {
     let fits = |stretch: &[Word], wagons: &[Wagon]| {
         stretch.len() == wagons.len()
             && stretch
