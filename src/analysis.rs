@@ -1,10 +1,12 @@
 //! One layout's record: what its graph is like, beside what the paper predicts.
 
+use std::time::Duration;
+
 use num_bigint::BigUint;
 
 use crate::control::Control;
 use crate::error::{Error, Result};
-use crate::graph::Counts;
+use crate::graph::{Counts, LoopGroup};
 use crate::puzzle::{Layout, Position};
 use crate::{search, theory};
 
@@ -114,6 +116,16 @@ impl Record {
         self.component_diameter().filter(|_| self.connected() == Some(true))
     }
 
+    /// What the record has found that the paper says cannot be, if anything.
+    pub fn contradiction(&self) -> Option<String> {
+        let findings = theory::Findings {
+            connected: self.connected(),
+            diameter_at_least: self.longest.as_ref().map(|&(moves, _)| moves),
+            diameter: self.diameter(),
+        };
+        theory::contradiction(&self.layout, findings)
+    }
+
     /// The values of the [`FIELDS`], in their order.
     pub fn values(&self) -> [Value; 16] {
         let layout = &self.layout;
@@ -179,12 +191,25 @@ pub fn analyze(layout: &Layout, wanted: Wanted, control: &Control) -> Result<Rec
 fn fill(record: &mut Record, wanted: Wanted, control: &Control) -> Result<()> {
     let counts = Counts::of(&record.layout)?;
     (record.positions, record.edges) = (Some(counts.positions), Some(counts.edges));
+    let searched = if wanted == Wanted::Diameter { measure(record, control) } else { Ok(()) };
+    if record.components.is_none() {
+        if LoopGroup::is_quick(&record.layout) {
+            // The limits that stopped a search do not cost the record so cheap a count.
+            let unhurried = control.clone().with_memory(u64::MAX).with_time_limit(Duration::MAX);
+            record.components = Some(LoopGroup::new(&record.layout, &unhurried)?.components());
+        } else if searched.is_ok() {
+            record.components = Some(LoopGroup::new(&record.layout, control)?.components());
+        }
+    }
+    searched
+}
+
+/// Searches for the diameter. The first search to finish also counts the components.
+fn measure(record: &mut Record, control: &Control) -> Result<()> {
     let found = search::diameter(&record.layout, control)?;
     record.components = found.components.map(BigUint::from);
-    if wanted == Wanted::Diameter {
-        record.longest = Some((found.at_least, found.witnesses));
-        record.searches = found.searches;
-        record.status = Status::Exact;
-    }
+    record.longest = Some((found.at_least, found.witnesses));
+    record.searches = found.searches;
+    record.status = Status::Exact;
     found.cut_short.map_or(Ok(()), Err)
 }

@@ -6,11 +6,14 @@
 //! carry swaps, describes the whole graph, which is w! times larger.
 
 mod counts;
+mod exchanges;
 mod explicit;
+mod loops;
 mod shapes;
 mod swap;
 
 pub use counts::{Counts, factorial};
 pub use explicit::{MAX_EXPLICIT_POSITIONS, explicit_graph};
+pub use loops::{LoopGroup, MAX_LOOP_WORK};
 pub use shapes::{MAX_SHAPES, Shapes};
 pub use swap::Swap;

@@ -2,4 +2,6 @@
 
 mod common;
 
+mod components;
+
 mod rules;
