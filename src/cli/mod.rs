@@ -1,6 +1,7 @@
 //! The command line: a file for each command. This is the only code that prints.
 
 mod analyze;
+mod design;
 mod distances;
 mod options;
 mod output;
@@ -18,6 +19,8 @@ use inglenook::{Error, Result};
 enum Command {
     Analyze(analyze::Args),
 
+    Design(design::Args),
+
     Distances(distances::Args),
 }
 
@@ -25,7 +28,6 @@ enum Command {
 enum Answer {
     Yes,
     /// There is no plan, a plan is illegal, or a result contradicts a theorem or another table.
-    #[allow(dead_code)]
     No,
 }
 
@@ -36,6 +38,8 @@ impl Command {
     fn run(self, out: Out) -> Result<Answer> {
         match self {
             Self::Analyze(args) => args.run(out),
+
+            Self::Design(args) => args.run(out),
 
             Self::Distances(args) => args.run(out),
         }

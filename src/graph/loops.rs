@@ -22,7 +22,7 @@ use crate::puzzle::{Layout, Pattern, Position, Puzzle, Wagon, Word, track_matche
 /// The most [`work`](LoopGroup::work) that is taken on.
 pub const MAX_LOOP_WORK: u64 = 50_000_000_000;
 /// Work that takes well under a second.
-const QUICK_WORK: u64 = 500_000_000;
+const QUICK_WORK: u64 = 1_000_000_000;
 /// The most loops that may wait for their explanation at one time.
 const MAX_UNEXPLAINED: usize = 10_000;
 
@@ -82,7 +82,7 @@ impl LoopGroup {
         let (w, tracks) = (layout.wagons(), layout.tracks());
         let spaces = layout.capacities().iter().sum::<usize>() - w;
         let moves = match layout.puzzle() {
-            Puzzle::Inglenook => 2 * (tracks - 1),
+            Puzzle::Inglenook => 2 * w.min(spaces).min(tracks - 1),
             Puzzle::Cards => w.min(tracks) * spaces.clamp(1, tracks - 1),
         };
         Ok(Shapes::count(layout)? as u64 * moves as u64 * (w + 8 * tracks + 100) as u64)

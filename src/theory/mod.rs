@@ -3,9 +3,11 @@
 mod bounds;
 mod connectivity;
 mod contradiction;
+mod design;
 mod obstacle;
 
 pub use bounds::{lower_bound, promised_moves, upper_bound};
 pub use connectivity::{max_wagons, predicted_connected};
 pub use contradiction::{Findings, contradiction};
+pub use design::{MAX_DESIGN_ENTRIES, minimal_piles, minimal_sidings};
 pub use obstacle::{Obstacle, obstacle};

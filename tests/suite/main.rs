@@ -4,4 +4,6 @@ mod common;
 
 mod components;
 
+mod design;
+
 mod rules;
