@@ -1,7 +1,8 @@
 //! One layout's record: what its graph is like, beside what the paper predicts.
 
-use std::time::Duration;
+use std::{fmt, time::Duration};
 
+use itertools::Itertools;
 use num_bigint::BigUint;
 
 use crate::control::Control;
@@ -24,6 +25,9 @@ pub enum Status {
 }
 
 impl Status {
+    /// Every status, from the least to the best.
+    pub const ALL: [Self; 4] = [Self::Counted, Self::TooLarge, Self::TimedOut, Self::Exact];
+
     /// The word that stands for it in tables.
     pub fn word(self) -> &'static str {
         match self {
@@ -100,7 +104,34 @@ pub enum Value {
     Text(String),
 }
 
+impl fmt::Display for Value {
+    /// The value as a cell of a table.
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Null => Ok(()),
+            Self::Flag(flag) => flag.fmt(out),
+            Self::Count(count) => count.fmt(out),
+            Self::List(list) => list.iter().format(" ").fmt(out),
+            Self::Text(text) => text.fmt(out),
+        }
+    }
+}
+
 impl Record {
+    /// The record of a layout of which nothing has been computed yet.
+    pub(crate) fn blank(layout: &Layout) -> Self {
+        Self {
+            layout: layout.clone(),
+            positions: None,
+            edges: None,
+            components: None,
+            longest: None,
+            status: Status::Counted,
+            limit: None,
+            searches: 0,
+        }
+    }
+
     /// The exact diameter of a component.
     pub fn component_diameter(&self) -> Option<usize> {
         self.longest.as_ref().filter(|_| self.status == Status::Exact).map(|&(moves, _)| moves)
@@ -167,16 +198,7 @@ impl Record {
 /// # Ok::<(), inglenook::Error>(())
 /// ```
 pub fn analyze(layout: &Layout, wanted: Wanted, control: &Control) -> Result<Record> {
-    let mut record = Record {
-        layout: layout.clone(),
-        positions: None,
-        edges: None,
-        components: None,
-        longest: None,
-        status: Status::Counted,
-        limit: None,
-        searches: 0,
-    };
+    let mut record = Record::blank(layout);
     if let Err(error) = fill(&mut record, wanted, control) {
         record.status = match error {
             Error::TooLarge(_) => Status::TooLarge,
