@@ -18,5 +18,9 @@ pub mod theory;
 
 pub mod analysis;
 
+pub mod sweep;
+
+pub mod report;
+
 pub use control::{Control, Engine};
 pub use error::{Error, Result};

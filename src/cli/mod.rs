@@ -1,11 +1,17 @@
 //! The command line: a file for each command. This is the only code that prints.
 
 mod analyze;
+mod completions;
 mod design;
 mod distances;
+mod export;
+mod merge;
 mod options;
 mod output;
+mod plot;
 mod progress;
+mod sweep;
+mod tables;
 
 use std::io::{self, BufWriter, Write};
 use std::process::ExitCode;
@@ -22,6 +28,12 @@ enum Command {
     Design(design::Args),
 
     Distances(distances::Args),
+
+    Sweep(Box<sweep::Args>),
+    Merge(merge::Args),
+    Plot(plot::Args),
+    Export(export::Args),
+    Completions(completions::Args),
 }
 
 /// How a command that ran to its end answered.
@@ -42,6 +54,12 @@ impl Command {
             Self::Design(args) => args.run(out),
 
             Self::Distances(args) => args.run(out),
+
+            Self::Sweep(args) => args.run(out),
+            Self::Merge(args) => args.run(out),
+            Self::Plot(args) => args.run(),
+            Self::Export(args) => args.run(out),
+            Self::Completions(args) => args.run(out),
         }
     }
 }

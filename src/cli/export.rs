@@ -1,0 +1,26 @@
+//! `inglenook export`.
+
+use inglenook::report::{GraphFormat, export};
+use inglenook::{Control, Result};
+
+use super::options::LayoutArgs;
+use super::{Answer, Out};
+
+/// Write a layout's whole graph, for networkx, igraph, Graphviz or nauty
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  inglenook export -w 3 --piles 1,2,3 --format dot > london.dot")]
+pub struct Args {
+    /// The form to write
+    #[arg(long, value_enum, default_value_t)]
+    format: GraphFormat,
+    #[command(flatten)]
+    layout: LayoutArgs,
+}
+
+impl Args {
+    pub fn run(self, out: Out) -> Result<Answer> {
+        // There is nothing to save, so a signal may end the process in the ordinary way.
+        export(&self.layout.layout()?, self.format, &Control::default(), out)?;
+        Ok(Answer::Yes)
+    }
+}
