@@ -8,6 +8,7 @@ use bytesize::ByteSize;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
 
+use crate::cluster::Cluster;
 use crate::error::{Error, Result, too_large};
 
 /// The most threads that a job may ask for.
@@ -48,6 +49,7 @@ pub struct Progress {
 #[derive(Clone)]
 pub struct Control {
     engine: Engine,
+    cluster: Cluster,
     vectors: fearless_simd::Level,
     threads: usize,
     pool: Arc<OnceLock<ThreadPool>>,
@@ -62,6 +64,7 @@ impl Default for Control {
     fn default() -> Self {
         Self {
             engine: Engine::Fast,
+            cluster: Cluster::default(),
             vectors: fearless_simd::Level::new(),
             threads: std::thread::available_parallelism().map_or(1, usize::from),
             pool: Arc::default(),
@@ -78,6 +81,13 @@ impl Control {
     #[must_use]
     pub fn with_engine(self, engine: Engine) -> Self {
         Self { engine, ..self }
+    }
+
+    /// Shares the fast engine's tiles among these ranks, each of which must make the same calls,
+    /// and end with [`Cluster::finish`]. Threads and memory are for each rank.
+    #[must_use]
+    pub fn with_cluster(self, cluster: Cluster) -> Self {
+        Self { cluster, ..self }
     }
 
     /// Runs the fast engine on this instruction set, not on the best that the processor has.
@@ -119,6 +129,11 @@ impl Control {
     /// The engine that searches.
     pub fn engine(&self) -> Engine {
         self.engine
+    }
+
+    /// The ranks that share the job.
+    pub fn cluster(&self) -> &Cluster {
+        &self.cluster
     }
 
     /// The instruction set of the fast engine.

@@ -39,6 +39,11 @@ impl Error {
         |source| Self::File { path: path.into(), source }
     }
 
+    /// Whether the reader of the results has gone, as `head` does when it has seen enough.
+    pub fn is_closed_pipe(&self) -> bool {
+        matches!(self, Self::Output(cause) if cause.kind() == io::ErrorKind::BrokenPipe)
+    }
+
     /// Says where bad input was found: a flag, a line or a cell.
     #[must_use]
     pub fn within(self, place: impl std::fmt::Display) -> Self {

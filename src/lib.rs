@@ -6,6 +6,8 @@
 
 mod error;
 
+pub mod cluster;
+
 pub mod control;
 
 pub mod puzzle;

@@ -71,7 +71,7 @@ pub fn run() -> ExitCode {
     ExitCode::from(match answer.and_then(|answer| Ok(flushed.map(|()| answer)?)) {
         Ok(Answer::Yes) => 0,
         Ok(Answer::No) => 1,
-        Err(Error::Output(cause)) if cause.kind() == io::ErrorKind::BrokenPipe => 0,
+        Err(error) if error.is_closed_pipe() => 0,
         Err(error) => {
             output::note(format_args!("error: {error}"));
             match error {

@@ -1,25 +1,59 @@
 //! Exhaustive searches: distances between sets of positions, and diameters.
+//!
+//! Each job has two implementations that share nothing but the rules: the fast engine, and the
+//! reference search that it is tested against. [`Control::with_engine`] chooses.
 
 mod answers;
+mod ball;
+mod diameter;
+mod engine;
+mod mobility;
+mod pins;
 mod reference;
+mod space;
 
 pub use answers::{Diameter, Distances, HARDEST};
+pub use ball::Ball;
 
-use crate::control::Control;
+use crate::control::{Control, Engine};
 use crate::error::Result;
 use crate::puzzle::{Layout, Pattern, Position};
 
 /// The fewest moves from each position that matches one of `starts` to the nearest goal.
+///
+/// ```
+/// let classic = inglenook::puzzle::Layout::classic();
+/// let (starts, goals) = (classic.pattern("||???|?????")?, classic.pattern("||???|45678")?);
+/// let found = inglenook::search::distances(&classic, &[starts], &[goals], &Default::default())?;
+/// assert_eq!(found.worst(), Some(17));
+/// # Ok::<(), inglenook::Error>(())
+/// ```
 pub fn distances(
     layout: &Layout,
     starts: &[Pattern],
     goals: &[Pattern],
     control: &Control,
 ) -> Result<Distances> {
-    reference::distances(layout, starts, goals, control)
+    match control.engine() {
+        Engine::Fast => control.install(|| ball::distances(layout, starts, goals, control)),
+        Engine::Reference => reference::distances(layout, starts, goals, control),
+    }
 }
 
-/// Visits each start with the moves that it needs, or only those that need `at` moves.
+/// Visits each start with the moves that it needs, nearest first and those with no way last, or
+/// only the starts that need `at` moves.
+///
+/// ```
+/// use inglenook::puzzle::{Layout, Pattern};
+/// let classic = Layout::classic();
+/// let (starts, goals) = ([Pattern::anywhere(&classic)], [Pattern::from(&classic.sorted())]);
+/// let mut hardest = Vec::new();
+/// inglenook::search::each_start(&classic, &starts, &goals, Some(21), &Default::default(), |start, _| {
+///     Ok(hardest.push(classic.show(start)))
+/// })?;
+/// assert_eq!(hardest.len(), 11);
+/// # Ok::<(), inglenook::Error>(())
+/// ```
 pub fn each_start(
     layout: &Layout,
     starts: &[Pattern],
@@ -28,17 +62,36 @@ pub fn each_start(
     control: &Control,
     mut visit: impl FnMut(&Position, Option<usize>) -> Result<()> + Send,
 ) -> Result<()> {
-    reference::each_start(layout, starts, goals, control, |start, moves| {
-        if at.is_none() || at == moves { visit(start, moves) } else { Ok(()) }
-    })
+    match control.engine() {
+        Engine::Fast => {
+            control.install(|| ball::each_start(layout, starts, goals, at, control, visit))
+        }
+        Engine::Reference => {
+            reference::each_start(layout, starts, goals, control, |start, moves| {
+                if at.is_none() || at == moves { visit(start, moves) } else { Ok(()) }
+            })
+        }
+    }
 }
 
 /// The diameter of a component, with two witnesses.
+///
+/// ```
+/// let found = inglenook::search::diameter(&inglenook::puzzle::Layout::classic(), &Default::default())?;
+/// assert_eq!((found.at_least, found.components), (21, Some(1)));
+/// # Ok::<(), inglenook::Error>(())
+/// ```
 pub fn diameter(layout: &Layout, control: &Control) -> Result<Diameter> {
-    reference::diameter(layout, control)
+    match control.engine() {
+        Engine::Fast => control.install(|| diameter::diameter(layout, control)),
+        Engine::Reference => reference::diameter(layout, control),
+    }
 }
 
 /// The bytes that [`diameter`] needs, worked out without allocating them.
-pub fn diameter_memory(layout: &Layout, _control: &Control) -> Result<u128> {
-    reference::memory_needed(layout)
+pub fn diameter_memory(layout: &Layout, control: &Control) -> Result<u128> {
+    match control.engine() {
+        Engine::Fast => diameter::memory_needed(layout, control),
+        Engine::Reference => reference::memory_needed(layout),
+    }
 }

@@ -6,4 +6,6 @@ mod components;
 
 mod design;
 
+mod engine;
+mod known_values;
 mod rules;

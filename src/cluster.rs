@@ -1,0 +1,125 @@
+//! The processes that share one search. A single process is a cluster of one rank.
+//!
+//! Every rank runs the same code, and so makes the same exchanges in the same order. A rank that
+//! fails stops exchanging and calls [`Cluster::finish`], which the others meet in place of their
+//! next exchange. So an error on any rank becomes the same error on all, and none is left waiting.
+
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
+
+use bytemuck::{Pod, cast_slice, cast_slice_mut, zeroed_vec};
+
+use crate::error::{Error, Result};
+
+/// The wires between ranks. Every rank calls each method, in the same order.
+pub trait Link: Send + Sync {
+    /// This process's number, from 0.
+    fn rank(&self) -> usize;
+    /// How many ranks there are.
+    fn size(&self) -> usize;
+    /// Sends `outgoing[r]` to rank r and fills `incoming[r]` from it. The lengths match.
+    fn transfer(&self, outgoing: &[&[u8]], incoming: &mut [&mut [u8]]);
+}
+
+/// This process's view of the ranks. The default is to work alone.
+#[derive(Clone, Default)]
+pub struct Cluster {
+    link: Option<Arc<dyn Link>>,
+    /// The first failure that the ranks learnt of together. No exchange follows it.
+    failure: Arc<OnceLock<Vec<u8>>>,
+}
+
+impl Cluster {
+    /// The ranks that `link` joins.
+    pub fn new(link: impl Link + 'static) -> Self {
+        Self { link: Some(Arc::new(link)), failure: Arc::default() }
+    }
+
+    /// This process's number, from 0.
+    pub fn rank(&self) -> usize {
+        self.link.as_ref().map_or(0, |link| link.rank())
+    }
+
+    /// How many ranks there are.
+    pub fn size(&self) -> usize {
+        self.link.as_ref().map_or(1, |link| link.size())
+    }
+
+    /// Sends `outgoing[r]` to rank r, and returns what each rank sent to this one.
+    pub(crate) fn exchange<T: Pod>(&self, outgoing: &[&[T]]) -> Result<Vec<Vec<T>>> {
+        let Some(link) = &self.link else { return Ok(vec![outgoing[0].to_vec()]) };
+        let lengths = outgoing.iter().map(|message| message.len() as u64);
+        let lengths = self.announce(link.as_ref(), lengths.collect(), &[])?;
+        Ok(transfer(link.as_ref(), outgoing, lengths))
+    }
+
+    /// What every rank holds, in the order of the ranks.
+    pub(crate) fn gather<T: Pod>(&self, held: Vec<T>) -> Result<Vec<T>> {
+        if self.link.is_none() {
+            return Ok(held);
+        }
+        Ok(self.exchange(&vec![&held[..]; self.size()])?.concat())
+    }
+
+    /// Ends a job on every rank. If any rank failed, all return an error, and the same one unless
+    /// they failed by themselves.
+    pub fn finish<T>(&self, outcome: Result<T>) -> Result<T> {
+        let Some(link) = &self.link else { return outcome };
+        let failure = outcome.as_ref().err().map(encode).unwrap_or_default();
+        let others = self.announce(link.as_ref(), vec![0; link.size()], &failure);
+        outcome.and_then(|answer| others.map(|_| answer))
+    }
+
+    /// Tells each rank the length of its next message, or else of this rank's `failure`.
+    fn announce(&self, link: &dyn Link, lengths: Vec<u64>, failure: &[u8]) -> Result<Vec<u64>> {
+        if let Some(failure) = self.failure.get() {
+            return Err(decode(failure));
+        }
+        let headers: Vec<_> =
+            lengths.iter().map(|&length| [length, failure.len() as u64]).collect();
+        let headers: Vec<_> = headers.iter().map(|header| &header[..]).collect();
+        let (lengths, failures): (_, Vec<u64>) = transfer(link, &headers, vec![2; link.size()])
+            .iter()
+            .map(|header| (header[0], header[1]))
+            .unzip();
+        let Some(first) = failures.iter().position(|&length| length > 0) else {
+            return Ok(lengths);
+        };
+        let failure = transfer(link, &vec![failure; link.size()], failures).swap_remove(first);
+        Err(decode(self.failure.get_or_init(|| failure)))
+    }
+}
+
+fn transfer<T: Pod>(link: &dyn Link, outgoing: &[&[T]], lengths: Vec<u64>) -> Vec<Vec<T>> {
+    let mut incoming: Vec<Vec<T>> =
+        lengths.into_iter().map(|length| zeroed_vec(length as usize)).collect();
+    let outgoing: Vec<&[u8]> = outgoing.iter().map(|message| cast_slice(message)).collect();
+    link.transfer(
+        &outgoing,
+        &mut incoming.iter_mut().map(|message| cast_slice_mut(message)).collect::<Vec<_>>(),
+    );
+    incoming
+}
+
+/// A letter for the kind of error, and then its text.
+fn encode(error: &Error) -> Vec<u8> {
+    match error {
+        Error::Interrupted => "I".into(),
+        Error::TimedOut(limit) => format!("T{}", limit.as_nanos()),
+        Error::TooLarge(message) => format!("L{message}"),
+        _ if error.is_closed_pipe() => "P".into(),
+        _ => format!("B{error}"),
+    }
+    .into_bytes()
+}
+
+fn decode(failure: &[u8]) -> Error {
+    let text = String::from_utf8_lossy(&failure[1..]).into_owned();
+    match failure[0] {
+        b'I' => Error::Interrupted,
+        b'T' => Error::TimedOut(Duration::from_nanos(text.parse().unwrap_or(u64::MAX))),
+        b'L' => Error::TooLarge(text),
+        b'P' => Error::Output(std::io::ErrorKind::BrokenPipe.into()),
+        _ => Error::BadInput(text),
+    }
+}

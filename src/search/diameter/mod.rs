@@ -1,0 +1,143 @@
+//! The diameter, from as few searches as can be proved enough.
+//!
+//! Renaming wagons and exchanging equal tracks are symmetries, so one search from each class of
+//! shapes would meet every distance. Far fewer are needed. A class is *open* while one of its
+//! positions may be farther from some other than the longest distance found. Each search closes
+//! its own class and, through [`bounds`] and [`suspects`], many others. When no class is open, the
+//! longest distance found is the diameter. `docs/how-it-works.md` has the proofs.
+
+mod bounds;
+mod classes;
+mod survey;
+mod suspects;
+
+use self::bounds::Bounds;
+use self::classes::Classes;
+use self::survey::{Longest, Survey, Surveyor};
+use self::suspects::Suspects;
+use super::answers::Diameter;
+use super::engine::{Ball, MAX_LABELS, Size, Snapshot};
+use super::space::Space;
+use crate::control::Control;
+use crate::error::{Error, Result};
+use crate::puzzle::{Layout, Wagon};
+
+fn knobs() -> &'static [f64] {
+    static K: std::sync::LazyLock<Vec<f64>> = std::sync::LazyLock::new(|| {
+        let mut k = vec![50., 0.6, 2000., 256., 1., 1., 1., 20000., 0., 0., 0.];
+        for (i, v) in
+            std::env::var("D").unwrap_or_default().split(',').filter_map(|x| x.split_once('='))
+        {
+            k[i.parse::<usize>().unwrap()] = v.parse().unwrap()
+        }
+        k
+    });
+    &K
+}
+
+/// The bytes that all searches together may keep, on all ranks. It depends on the graph alone, so
+/// that the searches and the witnesses are the same on any machine.
+fn allowance(size: Size) -> u128 {
+    let whole = Snapshot::most_bytes(size);
+    whole.saturating_mul(8).min(whole / 4 + (256 << 20))
+}
+
+/// The size of the graph, and the bytes that a rank needs beside its tiling.
+fn measure(layout: &Layout, ranks: usize) -> Result<(Size, u128)> {
+    let (size, description) = Space::measure(layout, layout.wagons())?;
+    let bounds = if size.labels <= MAX_LABELS { 2 * Classes::count(layout).pow(2) } else { 0 };
+    let parts = [description, bounds, Ball::bytes(size, ranks), allowance(size) / ranks as u128];
+    Ok((size, parts.into_iter().fold(0, u128::saturating_add)))
+}
+
+pub fn memory_needed(layout: &Layout, control: &Control) -> Result<u128> {
+    let ranks = control.cluster().size();
+    measure(layout, ranks).map(|(size, bytes)| bytes.saturating_add(size.tiling_bytes(ranks)))
+}
+
+pub fn diameter(layout: &Layout, control: &Control) -> Result<Diameter> {
+    let (size, bytes) = measure(layout, control.cluster().size())?;
+    let (space, tiling, _) = Space::tiled(layout, size, bytes, control)?;
+    let classes = Classes::new(&space);
+    let allowance = allowance(size) as u64;
+    let surveyor = Surveyor {
+        space: &space,
+        classes: &classes,
+        ball: Ball::new(tiling, None)?,
+        allowance: allowance / 2,
+        control,
+    };
+    let (mut longest, mut surveys) =
+        (Longest { moves: 0, ends: [classes.standard(0); 2] }, Vec::new());
+    let cut_short = match close_every_class(surveyor, &mut longest, &mut surveys) {
+        Ok(()) => None,
+        Err(late @ Error::TimedOut(_)) => Some(late),
+        Err(error) => return Err(error),
+    };
+    let positions = (1..=layout.wagons() as u64).product::<u64>() * space.shapes.len() as u64;
+    Ok(Diameter {
+        at_least: longest.moves.into(),
+        witnesses: longest.ends.map(|(shape, order)| {
+            space
+                .shapes
+                .join(shape, &order.iter().map(|&label| Wagon::from(label)).collect::<Vec<_>>())
+        }),
+        components: surveys.first().map(|survey| positions / survey.volume),
+        searches: surveys.len(),
+        cut_short,
+    })
+}
+
+fn close_every_class(
+    mut surveyor: Surveyor,
+    longest: &mut Longest,
+    surveys: &mut Vec<Survey>,
+) -> Result<()> {
+    let (classes, control) = (surveyor.classes, surveyor.control);
+    let (mut bounds, mut suspects) = (Bounds::new(classes.len()), Suspects::new(classes.len()));
+    let k = knobs();
+    while let Some(mut class) = bounds.most_promising(classes, longest.moves) {
+        if let Some(last) = surveys.last()
+            && surveys.len() as f64 <= k[8]
+        {
+            class = (0..classes.len())
+                .filter(|&c| bounds.open_partners(c, longest.moves) > 0)
+                .max_by_key(|&c| (last.depths[c], bounds.open_partners(c, longest.moves)))
+                .unwrap();
+        }
+        let t = std::time::Instant::now();
+        let survey = surveyor.survey(class, surveys.len() + 1, longest)?;
+        let t1 = t.elapsed();
+        bounds.learn(&classes.distances(class), &survey.depths);
+        surveys.push(survey);
+        let open = |b: &Bounds| {
+            (0..classes.len()).filter(|&c| b.open_partners(c, longest.moves) > 0).count()
+        };
+        let before = open(&bounds);
+        suspects.acquit(classes, surveys, longest.moves, &mut bounds, control)?;
+        if k[9] > 0. {
+            let s = surveys.last().unwrap();
+            eprintln!(
+                "{:?} ecc {} kept {:?} open {before} -> {} search {t1:?} acquit {:?}",
+                surveyor.space.shapes.lengths(classes.leaders[class]),
+                s.depths.iter().max().unwrap(),
+                s.kept.iter().map(|k| (s.volume - k.volume, k.bytes >> 10)).collect::<Vec<_>>(),
+                open(&bounds),
+                t.elapsed() - t1
+            );
+        }
+        make_room(surveys, surveyor.allowance);
+    }
+    Ok(())
+}
+
+/// Forgets the largest kept balls, which acquit least, until the rest fit into `allowance`.
+fn make_room(surveys: &mut [Survey], allowance: u64) {
+    while surveys.iter().flat_map(|survey| &survey.kept).map(|kept| kept.bytes).sum::<u64>()
+        > allowance
+    {
+        let largest =
+            surveys.iter_mut().max_by_key(|survey| survey.kept.front().map(|kept| kept.bytes));
+        largest.expect("some ball is kept").kept.pop_front();
+    }
+}

@@ -1,0 +1,127 @@
+//! One search from one position, and what is kept of it: its first levels and its last.
+
+use std::collections::VecDeque;
+use std::ops::ControlFlow::{Break, Continue};
+
+use super::classes::{Classes, Symmetry, Vertex, invert};
+use crate::control::{Control, Progress};
+use crate::error::Result;
+use crate::puzzle::{Pattern, Wagon};
+use crate::search::engine::{Address, Ball, Snapshot};
+use crate::search::mobility::easiest_first;
+use crate::search::space::Space;
+
+/// A position near the source.
+pub struct Anchor {
+    /// Its distance from the source.
+    pub moves: u16,
+    /// The symmetry that takes the standard vertex of its class to it.
+    pub from_standard: Symmetry,
+}
+
+/// One of the last balls of a search.
+pub struct Kept {
+    pub radius: u16,
+    pub ball: Snapshot,
+    pub volume: u64,
+    pub bytes: u64,
+}
+
+pub struct Survey {
+    /// For each class, its anchors, the nearest first.
+    pub anchors: Vec<Vec<Anchor>>,
+    /// Balls of consecutive radii. The last, if there is any, is the whole component.
+    pub kept: VecDeque<Kept>,
+    /// For each class, the distance of its farthest position.
+    pub depths: Vec<u16>,
+    /// The size of the component.
+    pub volume: u64,
+}
+
+/// The two farthest positions seen so far.
+pub struct Longest {
+    pub moves: u16,
+    pub ends: [Vertex; 2],
+}
+
+/// What the searches of one diameter share.
+pub struct Surveyor<'a> {
+    pub space: &'a Space,
+    pub classes: &'a Classes<'a>,
+    pub ball: Ball,
+    /// The most bytes that one search may keep.
+    pub allowance: u64,
+    pub control: &'a Control,
+}
+
+impl Surveyor<'_> {
+    /// Searches from a class. `longest` is kept up to date even if the search is cut short.
+    pub fn survey(&mut self, class: usize, search: usize, longest: &mut Longest) -> Result<Survey> {
+        let k = super::knobs();
+        let (source, classes, control) = (self.source(class), self.classes, self.control);
+        let (ball, labels) = (&mut self.ball, source.1.len());
+        let mut anchors: Vec<Vec<Anchor>> = (0..classes.len()).map(|_| Vec::new()).collect();
+        let (mut kept, mut anchors_wanted) =
+            (VecDeque::new(), (ball.chunks() as f64 / k[0]).min(k[7]) as usize);
+        ball.start_at(Address::of(source.0, &source.1), control)?;
+        while !ball.is_everything() && ball.grow(control)? {
+            let moves = ball.radius() as u16;
+            control.report(Progress { search, level: ball.radius(), fraction: ball.coverage() });
+            if anchors_wanted > 0 || moves > longest.moves {
+                ball.list_newest(control, |address| {
+                    let vertex = address.vertex(labels);
+                    if moves > longest.moves {
+                        *longest = Longest { moves, ends: [source, vertex] };
+                    }
+                    let Some(fewer) = anchors_wanted.checked_sub(1) else { return Ok(Break(())) };
+                    anchors_wanted = fewer;
+                    anchors[classes.of(vertex.0)].push(Anchor {
+                        moves,
+                        from_standard: classes.standardise(vertex).inverse(),
+                    });
+                    Ok(Continue(()))
+                })?;
+            }
+            let bytes = ball.snapshot_bytes();
+            if ball.raggedness() <= k[1] && bytes <= self.allowance / 2 {
+                while bytes + kept.iter().map(|kept: &Kept| kept.bytes).sum::<u64>()
+                    > self.allowance
+                {
+                    kept.pop_front();
+                }
+                kept.push_back(Kept {
+                    radius: moves,
+                    ball: ball.snapshot(),
+                    volume: ball.volume(control)?,
+                    bytes,
+                });
+            } else {
+                kept.clear();
+            }
+        }
+        let mut depths = vec![0; classes.len()];
+        for (shape, depth) in ball.depths(control)?.into_iter().enumerate() {
+            depths[classes.of(shape)] = depths[classes.of(shape)].max(depth as u16);
+        }
+        Ok(Survey { anchors, kept, depths, volume: ball.volume(control)? })
+    }
+
+    /// The class's leader, with the smallest labels on the wagons that are easiest to move.
+    fn source(&self, class: usize) -> Vertex {
+        let (shapes, shape) = (&self.space.shapes, self.classes.leaders[class]);
+        let by_place =
+            shapes.join(shape, &(0..shapes.layout().wagons() as Wagon).collect::<Vec<_>>());
+        let places = easiest_first(shapes.layout(), &Pattern::from(&by_place));
+        (shape, invert(&places.into_iter().map(|place| place as u8).collect()))
+    }
+}
+
+impl Survey {
+    /// The smallest kept ball that is sure to hold everything within `radius`, or the largest that
+    /// is sure to hold nothing else: both, if that radius was kept.
+    #[inline]
+    pub fn ball(&self, radius: u16) -> Option<&Kept> {
+        let index = radius.checked_sub(self.kept.front()?.radius)?;
+        self.kept.get(index.into()).or(self.kept.back())
+    }
+}

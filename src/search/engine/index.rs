@@ -1,0 +1,228 @@
+//! Which bit stands for which order.
+//!
+//! The *digit* of a label is its place among itself and the smaller labels. The digits, the largest
+//! label's first, number the orders without gaps. With three labels:
+//!
+//! ```text
+//! order    2 1 0   2 0 1   1 2 0   0 2 1   1 0 2   0 1 2
+//! digits   0,0     0,1     1,0     1,1     2,0     2,1
+//! ```
+//!
+//! A swap changes the first digit and leaves a swap of the other labels ([`Swap::peel`]), whatever
+//! their order is. Exchanging the first two places, say, exchanges the first pair of columns above
+//! with the second, and acts within the third. So a swap maps runs of bits to runs of bits, at
+//! every scale, and a search never has to number a single order.
+//!
+//! | Unit | Its orders differ in the places of | Stored as |
+//! | --- | --- | --- |
+//! | byte | labels 0 to 3, by the eight symmetries of a square with those corners | 8 bits |
+//! | block | labels 0 to 4 | 15 bytes in 16 |
+//! | chunk | labels 0 to 5 | 6 blocks |
+//! | tile | labels 0 to 7 | 56 chunks |
+//!
+//! Renaming labels commutes with swapping places, which is why bytes too map to bytes. With fewer
+//! than eight labels, the missing ones stand still at the end, and part of the tile goes unused.
+//!
+//! [`Swap::peel`]: crate::graph::Swap::peel
+
+use std::ops::{Deref, DerefMut};
+use std::sync::LazyLock;
+
+use bytemuck::{Pod, Zeroable};
+
+/// The most labels: with one more, a single shape would take 95 terabytes.
+pub const MAX_LABELS: usize = 16;
+/// The labels below this one move about within a tile.
+pub const LOW: usize = 8;
+
+/// The label at each place.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Order {
+    labels: [u8; MAX_LABELS],
+    len: u8,
+}
+
+/// A set of the orders of six labels.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
+#[repr(C, align(32))]
+pub struct Chunk(pub [u64; 12]);
+
+/// Where a vertex's bit is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Address {
+    /// The shape and the digits of the labels from 8 up, as one number.
+    pub tile: usize,
+    /// 8 × the place of label 7 + the place of label 6, both among the labels 0 to 7.
+    pub chunk: usize,
+    /// 128 × the digit of label 5 + the bit within that block.
+    pub bit: usize,
+}
+
+/// The 120 orders of five labels, numbered by their digits, and their bits in a block.
+struct Blocks {
+    bit: [u8; 120],
+    order: [Order; 128],
+}
+
+static BLOCKS: LazyLock<Blocks> = LazyLock::new(|| {
+    let mut blocks = Blocks { bit: [0; 120], order: [Order::default(); 128] };
+    for number in 0..120 {
+        let order = Order::default().with_digits(number, 5).0;
+        let bit = bit_in_block(&order);
+        (blocks.bit[number], blocks.order[bit]) = (bit as u8, order);
+    }
+    blocks
+});
+
+/// Labels 0 to 3 are the corners of a square, with 0 opposite 1 and 2 opposite 3. The byte says
+/// what no symmetry of the square changes: the place of label 4, and that of the corner opposite
+/// the first. The bit says which diagonal comes first, and which end of each.
+fn bit_in_block(order: &[u8]) -> usize {
+    let place = |label| order.iter().position(|&found| found == label).expect("five labels");
+    let first = order[usize::from(order[0] == 4)];
+    let opposite = place(first ^ 1) - usize::from(place(4) < place(first ^ 1));
+    let byte = 3 * place(4) + opposite - 1;
+    8 * byte
+        + 4 * usize::from(first >= 2)
+        + 2 * usize::from(place(3) < place(2))
+        + usize::from(place(1) < place(0))
+}
+
+impl Order {
+    /// Adds the next label at `place`.
+    #[inline]
+    #[must_use]
+    fn with_label_at(self, place: usize) -> Self {
+        let (labels, before) = (u128::from_le_bytes(self.labels), (1 << (8 * place)) - 1);
+        let labels =
+            labels & before | u128::from(self.len) << (8 * place) | (labels & !before) << 8;
+        Self { labels: labels.to_le_bytes(), len: self.len + 1 }
+    }
+
+    /// Adds labels until there are `len`, with the last digits of `number`. Returns the rest of it.
+    #[inline]
+    fn with_digits(mut self, mut number: usize, len: usize) -> (Self, usize) {
+        for places in self.len() + 1..=len {
+            self = self.with_label_at(number % places);
+            number /= places;
+        }
+        (self, number)
+    }
+
+    /// The order of six labels that a bit of a chunk stands for.
+    #[inline]
+    pub fn in_chunk(bit: usize) -> Self {
+        BLOCKS.order[bit % 128].with_label_at(bit / 128)
+    }
+}
+
+impl Address {
+    /// The address of `order` in `shape`.
+    #[inline]
+    pub fn of(shape: usize, order: &[u8]) -> Self {
+        // Nibble n of `smaller` counts the labels so far that are smaller than n.
+        let (mut digits, mut smaller) = ([0, 1, 2, 3, 4, 5, 6, 7, 0, 0, 0, 0, 0, 0, 0, 0], 0_u64);
+        for &label in order {
+            digits[usize::from(label) % MAX_LABELS] = (smaller >> (4 * label) & 15) as usize;
+            smaller += 0x1111_1111_1111_1110 << (4 * label);
+        }
+        let number = |first, labels: std::ops::Range<usize>| {
+            labels.rev().fold(first, |number, label| number * (label + 1) + digits[label])
+        };
+        Self {
+            tile: number(shape, LOW..order.len()),
+            chunk: 8 * digits[7] + digits[6] + usize::from(digits[6] >= digits[7]),
+            bit: 128 * digits[5] + usize::from(BLOCKS.bit[number(0, 0..5)]),
+        }
+    }
+
+    /// The shape and the order of so many `labels` that this is the address of.
+    #[inline]
+    pub fn vertex(self, labels: usize) -> (usize, Order) {
+        let (seven, six) = (self.chunk / 8, self.chunk % 8);
+        let low = Order::in_chunk(self.bit)
+            .with_label_at(six - usize::from(six > seven))
+            .with_label_at(seven);
+        let (order, shape) = low.with_digits(self.tile, labels);
+        (shape, Order { len: labels as u8, ..order })
+    }
+
+    /// The vertex of a tile in which the labels 0 to 7 are in ascending order.
+    pub fn first_in(tile: usize) -> Self {
+        Self { tile, ..Self::of(0, &[]) }
+    }
+}
+
+impl Chunk {
+    pub const EMPTY: Self = Self([0; 12]);
+
+    /// The orders of six labels that pass `test`.
+    pub fn of(test: impl Fn(&[u8]) -> bool) -> Self {
+        let mut chunk = Self::EMPTY;
+        (0..768)
+            .filter(|&bit| bit % 128 < 120 && test(&Order::in_chunk(bit)))
+            .for_each(|bit| chunk.insert(bit));
+        chunk
+    }
+
+    pub fn insert(&mut self, bit: usize) {
+        self.0[bit / 64] |= 1 << (bit % 64);
+    }
+
+    #[inline]
+    pub fn contains(&self, bit: usize) -> bool {
+        self.0[bit / 64] >> (bit % 64) & 1 == 1
+    }
+
+    #[inline(always)]
+    pub fn count(&self) -> u32 {
+        self.0.iter().map(|word| word.count_ones()).sum()
+    }
+
+    /// Combines two chunks, a word at a time.
+    #[inline(always)]
+    pub fn zip(&self, other: &Self, combine: impl Fn(u64, u64) -> u64) -> Self {
+        Self(std::array::from_fn(|word| combine(self.0[word], other.0[word])))
+    }
+
+    pub fn bits(self) -> impl Iterator<Item = usize> {
+        (0..12).flat_map(move |word| ones(self.0[word]).map(move |bit| 64 * word + bit))
+    }
+}
+
+/// The places of the ones in `mask`, from the lowest.
+#[inline(always)]
+pub fn ones(mut mask: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lowest = std::num::NonZero::new(mask)?.trailing_zeros();
+        mask &= mask - 1;
+        Some(lowest as usize)
+    })
+}
+
+impl FromIterator<u8> for Order {
+    #[inline]
+    fn from_iter<I: IntoIterator<Item = u8>>(labels: I) -> Self {
+        labels.into_iter().fold(Self::default(), |mut order, label| {
+            order.labels[usize::from(order.len)] = label;
+            order.len += 1;
+            order
+        })
+    }
+}
+
+impl Deref for Order {
+    type Target = [u8];
+
+    #[inline]
+    fn deref(&self) -> &[u8] {
+        &self.labels[..self.len.into()]
+    }
+}
+
+impl DerefMut for Order {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut [u8] {
+        &mut self.labels[..self.len.into()]
+    }
+}

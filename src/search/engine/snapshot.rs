@@ -1,0 +1,97 @@
+//! A copy of a ball, which is small when nearly every chunk is empty or full.
+
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use super::ball::Ball;
+use super::batch::BATCH;
+use super::index::{Address, Chunk, ones};
+use super::tile::Tile;
+use super::tiling::{Size, Tiling};
+
+/// This rank's part of a ball, as it was at one radius.
+pub struct Snapshot {
+    tiling: Arc<Tiling>,
+    batches: Vec<Copied>,
+}
+
+struct Copied {
+    tiles: Vec<Masks>,
+    packed: Vec<Chunk>,
+}
+
+/// A tile's full chunks, its partial ones, and where those start in `packed`.
+type Masks = (u64, u64, usize);
+
+impl Ball {
+    /// What part of the chunks that are not empty is partial.
+    pub fn raggedness(&self) -> f64 {
+        self.totals.partial as f64 / (self.totals.partial + self.totals.full) as f64
+    }
+
+    /// The bytes that a snapshot would take, on all ranks together.
+    pub fn snapshot_bytes(&self) -> u64 {
+        (self.tiling.all_tiles() * size_of::<Masks>()) as u64
+            + self.totals.partial * size_of::<Chunk>() as u64
+    }
+
+    pub fn snapshot(&self) -> Snapshot {
+        let batches =
+            self.tiling.batches.par_iter().enumerate().with_min_len(4).map(|(number, batch)| {
+                let tiles =
+                    (number * BATCH..number * BATCH + batch.len()).map(|tile| self.tile(tile));
+                let mut packed =
+                    Vec::with_capacity(tiles.clone().map(|tile| tile.packed.len()).sum());
+                let tiles = tiles.map(|tile| {
+                    packed.extend_from_slice(tile.packed);
+                    (tile.full, tile.partial, packed.len() - tile.packed.len())
+                });
+                Copied { tiles: tiles.collect(), packed }
+            });
+        Snapshot { tiling: self.tiling.clone(), batches: batches.collect() }
+    }
+}
+
+impl Snapshot {
+    /// The most bytes that a snapshot can take.
+    pub fn most_bytes(size: Size) -> u128 {
+        size.set_bytes(1, size_of::<Masks>(), 1)
+    }
+
+    #[inline]
+    fn tile(&self, tile: usize) -> Tile<'_> {
+        let batch = &self.batches[tile / BATCH];
+        let (full, partial, start) = batch.tiles[tile % BATCH];
+        Tile { full, partial, packed: &batch.packed[start..] }
+    }
+
+    /// Whether a vertex is in this rank's part of the ball.
+    #[inline]
+    pub fn contains(&self, address: Address) -> bool {
+        self.tiling
+            .find(address)
+            .is_some_and(|tile| self.tile(tile).contains(address, self.tiling.extent))
+    }
+
+    /// This rank's vertices that an `earlier` snapshot lacks, in the tiles that pass `test`, which
+    /// is given a tile's [`Address::tile`] and its shape.
+    pub fn beyond(
+        &self,
+        earlier: &Self,
+        test: impl Fn(usize, usize) -> bool + Sync + Send,
+    ) -> impl ParallelIterator<Item = Address> {
+        let (extent, tiles_per_shape) = (self.tiling.extent, self.tiling.tiles_per_shape);
+        let tiles = self.tiling.numbers.par_iter().enumerate().with_min_len(BATCH);
+        tiles.flat_map_iter(move |(tile, &number)| {
+            let (with, without, tile) = (self.tile(tile), earlier.tile(tile), number as usize);
+            let chunks = (with.full | with.partial) & !without.full;
+            ones(if chunks != 0 && test(tile, tile / tiles_per_shape) { chunks } else { 0 })
+                .flat_map(move |chunk| {
+                    let orders =
+                        with.chunk(chunk, extent).zip(without.chunk(chunk, extent), |a, b| a & !b);
+                    orders.bits().map(move |bit| Address { tile, chunk, bit })
+                })
+        })
+    }
+}
