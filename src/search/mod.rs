@@ -8,12 +8,14 @@ mod ball;
 mod diameter;
 mod engine;
 mod mobility;
+mod path;
 mod pins;
 mod reference;
 mod space;
 
 pub use answers::{Diameter, Distances, HARDEST};
 pub use ball::Ball;
+pub use path::shortest_path;
 
 use crate::control::{Control, Engine};
 use crate::error::Result;
