@@ -20,6 +20,8 @@ pub mod theory;
 
 pub mod analysis;
 
+pub mod plan;
+
 pub mod sweep;
 
 pub mod report;

@@ -10,6 +10,8 @@ mod options;
 mod output;
 mod plot;
 mod progress;
+mod replay;
+mod solve;
 mod sweep;
 mod tables;
 
@@ -28,6 +30,10 @@ enum Command {
     Design(design::Args),
 
     Distances(distances::Args),
+
+    Solve(solve::Args),
+
+    Replay(replay::Args),
 
     Sweep(Box<sweep::Args>),
     Merge(merge::Args),
@@ -54,6 +60,10 @@ impl Command {
             Self::Design(args) => args.run(out),
 
             Self::Distances(args) => args.run(out),
+
+            Self::Solve(args) => args.run(out),
+
+            Self::Replay(args) => args.run(out),
 
             Self::Sweep(args) => args.run(out),
             Self::Merge(args) => args.run(out),

@@ -6,6 +6,10 @@ mod components;
 
 mod design;
 
+mod drawings;
 mod engine;
 mod known_values;
+mod planners;
+mod replay;
 mod rules;
+mod shortest;

@@ -1,0 +1,28 @@
+//! Plans: finding them by four methods, and checking them by the rules alone.
+//!
+//! ```
+//! use inglenook::plan::{Method, Outcome, solve};
+//! let classic = inglenook::puzzle::Layout::classic();
+//! let (start, goal) = (classic.position("||478|16235")?, classic.pattern("||???|45678")?);
+//! let outcome = solve(&classic, &start, &[goal], Method::Optimal, &Default::default())?;
+//! let Outcome::Solved(figure_2) = outcome else { panic!("the classic puzzle has a solution") };
+//! assert_eq!(figure_2.plan.moves().len(), 17);
+//! # Ok::<(), inglenook::Error>(())
+//! ```
+
+mod compare;
+mod constructive;
+mod deal;
+mod inversion;
+mod notation;
+mod piles;
+mod replay;
+mod shaker;
+mod solve;
+mod tidy;
+
+pub use compare::{Score, compare};
+pub use deal::deal;
+pub use notation::{MAX_PLAN_BYTES, Plan};
+pub use replay::Derailment;
+pub use solve::{MAX_PLANNED_WAGONS, Method, Outcome, Solution, solve};
