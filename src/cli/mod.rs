@@ -11,6 +11,7 @@ mod output;
 mod plot;
 mod progress;
 mod replay;
+mod reproduce;
 mod solve;
 mod sweep;
 mod tables;
@@ -25,6 +26,8 @@ use inglenook::{Error, Result};
 #[derive(Parser)]
 #[command(version, max_term_width = 100)]
 enum Command {
+    Reproduce(reproduce::Args),
+
     Analyze(analyze::Args),
 
     Design(design::Args),
@@ -55,6 +58,8 @@ type Out<'a> = &'a mut (dyn Write + Send);
 impl Command {
     fn run(self, out: Out) -> Result<Answer> {
         match self {
+            Self::Reproduce(args) => args.run(out),
+
             Self::Analyze(args) => args.run(out),
 
             Self::Design(args) => args.run(out),

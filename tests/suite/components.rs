@@ -39,6 +39,17 @@ fn the_obstacle_accounts_for_every_component() {
 }
 
 #[test]
+fn the_group_counts_what_a_search_counts_on_every_layout_of_up_to_seven_wagons() {
+    let control = Control::default().with_threads(1);
+    for layout in grid(7, 4, 4).filter(|layout| layout.sidings().is_sorted()) {
+        let (all, goal) = (Pattern::anywhere(&layout), Pattern::from(&layout.sorted()));
+        let found = search::distances(&layout, &[all], &[goal], &control).unwrap();
+        let searched = found.starts() / found.histogram.iter().sum::<BigUint>();
+        assert_eq!(LoopGroup::new(&layout, &control).unwrap().components(), searched, "{layout}");
+    }
+}
+
+#[test]
 fn the_known_counts_come_without_a_search() {
     for (layout, components) in [
         ("-w 1 -H 1 -m 1", 1_u64),

@@ -11,5 +11,7 @@ mod engine;
 mod known_values;
 mod planners;
 mod replay;
+mod reproduce;
+
 mod rules;
 mod shortest;

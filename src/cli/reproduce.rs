@@ -1,0 +1,56 @@
+//! `inglenook reproduce`.
+
+use std::path::PathBuf;
+
+use inglenook::Result;
+use inglenook::report::{Claim, Verdict, reproduce};
+use serde_json::json;
+
+use super::options::SearchArgs;
+use super::output::{self, Format};
+use super::{Answer, Out};
+
+/// Compute the paper's results afresh, print the verdicts, and write the tables
+///
+/// It exits 1 if it refutes any claim but answer (b), which is known to be a slip.
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  inglenook reproduce --out results/paper")]
+pub struct Args {
+    /// The folder for the claims, the histograms, the tables and the plot
+    #[arg(long, value_name = "DIR", default_value = "results/paper")]
+    out: PathBuf,
+    /// How to print the verdicts
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+    #[command(flatten)]
+    search: SearchArgs,
+}
+
+impl Args {
+    pub fn run(self, out: Out) -> Result<Answer> {
+        let results = reproduce(&self.search.control())?;
+        results.write(&self.out)?;
+        let claims = &results.ledger.claims;
+        match self.format {
+            Format::Text => claims.iter().try_for_each(|claim| text(out, claim))?,
+            Format::Json => output::json(out, &json!({ "claims": claims }))?,
+        }
+        out.flush()?;
+        let holding = claims.iter().filter(|claim| claim.verdict == Verdict::Holds).count();
+        let (files, folder) = (results.files.len(), self.out.display());
+        output::note(format_args!(
+            "{holding} of {} claims hold. Wrote {files} files to {folder}; start with claims.md.",
+            claims.len()
+        ));
+        Ok(if results.ledger.surprises().next().is_none() { Answer::Yes } else { Answer::No })
+    }
+}
+
+fn text(out: Out, claim: &Claim) -> Result<()> {
+    writeln!(out, "{:<8} {}. {}", claim.verdict.word(), claim.source, claim.claim)?;
+    writeln!(out, "{:<8} stated: {}; computed: {}", "", claim.stated, claim.computed)?;
+    if claim.verdict == Verdict::Refuted {
+        writeln!(out, "{:<8} checked: {}", "", claim.range)?;
+    }
+    Ok(())
+}

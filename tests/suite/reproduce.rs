@@ -1,0 +1,140 @@
+//! `reproduce`, and the results that are committed from it.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use inglenook::Control;
+use inglenook::puzzle::Layout;
+use inglenook::report::{EXPERIMENTS, Ledger, Reproduction, Verdict};
+use inglenook::sweep::Table;
+use inglenook::theory::{max_wagons, predicted_connected};
+use itertools::Itertools;
+
+use crate::common::{assert_refused, run};
+
+const COMMITTED: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/results/paper");
+
+fn files(folder: &Path) -> BTreeMap<String, String> {
+    let entries = std::fs::read_dir(folder).unwrap().map(Result::unwrap);
+    let read = |entry: std::fs::DirEntry| {
+        (entry.file_name().into_string().unwrap(), std::fs::read_to_string(entry.path()).unwrap())
+    };
+    entries.map(read).collect()
+}
+
+fn committed_rows(name: &str) -> Vec<BTreeMap<String, String>> {
+    let reader = csv::Reader::from_path(Path::new(COMMITTED).join(name)).unwrap();
+    reader.into_deserialize().try_collect().unwrap()
+}
+
+#[test]
+fn the_committed_results_are_what_reproduce_writes() {
+    let folder = tempfile::tempdir().unwrap();
+    let out = folder.path().join("not/yet/made");
+    let run = run(&format!("reproduce --threads 3 --out '{}'", out.display()));
+    assert_eq!(run.code, 0, "{}", run.stderr);
+    assert_eq!(run.stdout.matches("refuted").count(), 1);
+    let (fresh, committed) = (files(&out), files(COMMITTED.as_ref()));
+    assert_eq!(fresh.keys().collect_vec(), committed.keys().collect_vec());
+    for (name, text) in fresh {
+        let mut lines = text.lines().zip_longest(committed[&name].lines());
+        let changed = lines.find(|pair| pair.both().is_none_or(|(new, old)| new != old));
+        assert_eq!(changed, None, "{name} is stale: run `cargo run --release -- reproduce`");
+    }
+}
+
+#[test]
+fn answer_b_alone_is_refuted_and_a_search_shows_it() {
+    let claims = committed_rows("claims.csv");
+    let refuted = claims.iter().filter(|claim| claim["verdict"] != "holds").exactly_one().unwrap();
+    assert!(refuted["claim"].starts_with("Answer (b)"));
+    assert_eq!(
+        [&refuted["stated"], &refuted["computed"], &refuted["verdict"]],
+        ["5", "4", "refuted"]
+    );
+    assert!(refuted["range"].contains("solves 177811200 of their 177811200 positions"));
+}
+
+#[test]
+fn the_ledger_has_the_known_figures() {
+    let claims = committed_rows("claims.csv");
+    let figures = |source: &str| {
+        let rows = claims.iter().filter(|claim| claim["source"] == source);
+        rows.filter_map(|claim| claim["computed"].parse::<usize>().ok()).collect_vec()
+    };
+    assert_eq!(figures("Section 1.1"), [8, 12, 4, 1, 1, 0, 17, 18, 20, 17, 18]);
+    assert_eq!(["Figure 2", "Figure 3", "Figure 4"].map(figures), [[17, 16], [18, 17], [20, 14]]);
+    assert_eq!(figures("Section 4"), [214, 21, 20]);
+    let lemma_5 = claims.iter().find(|claim| claim["source"] == "Lemma 5").unwrap();
+    assert!(lemma_5["range"].ends_with("3, 8, 13, 20, 27, 36, 45, 56"));
+}
+
+#[test]
+fn each_histogram_counts_all_its_starts_and_ends_as_known() {
+    let rows = committed_rows("histograms.csv");
+    for (from, to, starts, worst, hardest) in [
+        ("||???|?????", "||???|45678", 40_320, 17, 78),
+        ("anywhere", "||???|45678", 2_136_960, 18, 678),
+        ("||???|?????", "||123|45678", 40_320, 20, 8),
+        ("anywhere", "||123|45678", 2_136_960, 21, 11),
+    ] {
+        let levels = rows.iter().filter(|row| row["from"] == from && row["to"] == to);
+        let levels = levels.map(|row| row["starts"].parse::<usize>().unwrap()).collect_vec();
+        assert_eq!((levels.iter().sum(), &levels[worst..]), (starts, &[hardest][..]));
+    }
+}
+
+/// The sources of the claims that fail when `solvable` is on trial and `edit` has been at the tables.
+fn surprises(solvable: fn(&Layout) -> bool, edit: fn(&str) -> String) -> Vec<&'static str> {
+    let committed = files(COMMITTED.as_ref());
+    let table = |name| Table::parse(edit(&committed[&format!("verify-{name}.csv")]).as_bytes());
+    let tables = EXPERIMENTS.map(|(name, _)| table(name).unwrap());
+    let rows = tables.iter().flat_map(Table::rows).collect_vec();
+    let claims = Ledger::general_claims(&rows, solvable, &Control::default()).unwrap();
+    let refuted = claims.iter().filter(|claim| claim.verdict == Verdict::Refuted);
+    refuted.map(|claim| claim.source).dedup().collect()
+}
+
+#[test]
+fn a_theorem_that_is_out_by_one_wagon_is_refuted() {
+    let bolder = |layout: &Layout| layout.wagons() <= max_wagons(layout) + 1;
+    let shyer = |layout: &Layout| layout.wagons() == 1 || layout.wagons() < max_wagons(layout);
+    for rival in [bolder, shyer] {
+        let refuted = surprises(rival, str::to_owned);
+        assert_eq!(refuted, ["Section 1.1", "Theorem 1", "Lemma 2", "Theorem 3"]);
+    }
+}
+
+#[test]
+fn a_diameter_outside_the_bounds_is_caught() {
+    let too_long = |table: &str| table.replace("true,21,21,21,214", "true,215,215,215,214");
+    assert_eq!(surprises(predicted_connected, too_long), ["Theorem 7"]);
+    let too_short = |table: &str| table.replace("true,56,56,56,129", "true,19,19,19,129");
+    let refuted = surprises(predicted_connected, too_short);
+    assert_eq!(refuted, ["Proof of Theorem 7", "Lemma 5", "Corollary 6"]);
+}
+
+#[test]
+fn no_general_claim_holds_for_want_of_cases() {
+    let claims = Ledger::general_claims(&[], predicted_connected, &Control::default()).unwrap();
+    assert!(!claims.is_empty() && claims.iter().all(|claim| claim.verdict == Verdict::Refuted));
+}
+
+#[test]
+fn with_too_little_memory_it_gives_no_verdict_and_writes_nothing() {
+    let folder = tempfile::tempdir().unwrap();
+    assert_refused(
+        &format!("reproduce --memory 1K --out '{}'", folder.path().display()),
+        3,
+        "--memory",
+    );
+    assert!(files(folder.path()).is_empty());
+}
+
+#[test]
+fn a_folder_that_cannot_be_made_is_named() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let ledger = Ledger { claims: Vec::new(), histograms: Vec::new() };
+    let error = Reproduction { ledger, files: Vec::new() }.write(file.path()).unwrap_err();
+    assert!(error.to_string().contains(file.path().to_str().unwrap()));
+}
