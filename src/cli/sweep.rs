@@ -89,7 +89,7 @@ impl Args {
             note(format_args!("{}.", counted(sweep.layouts().count(), "layout")));
             return Ok(Answer::Yes);
         }
-        if let Some(file) = &file {
+        if let Some(file) = &mut file {
             if tables::report_faults(file.table()) {
                 note(
                     "The table was left as it is. Delete the rows that are wrong, and sweep again.",
@@ -97,6 +97,7 @@ impl Args {
                 return Ok(Answer::No);
             }
             tables::report_left_out(file.table());
+            file.save()?;
         }
         let mut watcher =
             Monitor::new(experiment.timings.map(|path| Timings::open(&path)).transpose()?);

@@ -42,6 +42,12 @@ pub fn summarise<'a>(table: &Table, rows: impl Iterator<Item = &'a Row>) -> Answ
         .rev()
         .map(|status| format!("{} {}", statuses.get(status).unwrap_or(&0), status.word()));
     note(format_args!("{}: {}.", counted(statuses.values().sum(), "layout"), each.format(", ")));
+    if let rounded @ 1.. = table.rows().filter(|row| row.is_rounded()).count() {
+        note(format_args!(
+            "A spreadsheet has rounded the counts of {}. A sweep over those layouts restores them.",
+            counted(rounded, "row")
+        ));
+    }
     let edited = table.incoherent().map(|row| {
         format!(
             "the row of {} disagrees with itself on the diameter; delete it and sweep again",

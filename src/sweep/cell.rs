@@ -58,7 +58,7 @@ pub(super) fn agree(a: &str, b: &str) -> bool {
     if a.is_empty() || b.is_empty() || a == b {
         return true;
     }
-    // A rounded number is within one unit of its last place. Logarithms cannot overflow.
+    // A rounded number is within half a unit of its last place. Logarithms cannot overflow.
     let parts = |cell: &str| {
         let (mantissa, exponent) = cell.split_once('E').unwrap_or((cell, "0"));
         let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
@@ -66,7 +66,7 @@ pub(super) fn agree(a: &str, b: &str) -> bool {
         let log =
             read(&format!("0.{whole}{fraction}")).log10() + whole.len() as f64 + read(exponent);
         let unit = 10_f64.powf(read(exponent) - fraction.len() as f64 - log);
-        (log, if is_exact(cell) { 0.0 } else { unit + 1e-9 })
+        (log, if is_exact(cell) { 0.0 } else { unit / 2.0 + 1e-9 })
     };
     let ((log_a, slack_a), (log_b, slack_b)) = (parts(a), parts(b));
     1.0 - 10_f64.powf(-(log_a - log_b).abs()) < slack_a + slack_b

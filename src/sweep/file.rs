@@ -81,7 +81,7 @@ impl TableFile {
 
     /// Replaces the file, atomically, with the sorted table.
     pub fn save(&mut self) -> Result<()> {
-        self.follow_edits()?;
+        self.follow_edits(&[])?;
         if !self.sorted {
             let mut bytes = Vec::new();
             self.table.write(&mut bytes)?;
@@ -116,7 +116,7 @@ impl TableFile {
 
     /// An editor heeds no lock. If one has saved the file meanwhile, its notes and the rows of both
     /// are kept. If what it saved is no table, the rows go to a file beside it.
-    fn follow_edits(&mut self) -> Result<()> {
+    fn follow_edits(&mut self, waiting: &[Row]) -> Result<()> {
         if stamp(&self.path).is_ok_and(|stamp| stamp == self.stamp) {
             return Ok(());
         }
@@ -131,6 +131,7 @@ impl TableFile {
                 let rescue = self.path.with_extension("rescued.csv");
                 let mut file = Self::open(&rescue)?;
                 file.merge(self.table.clone());
+                file.table.add(waiting.to_vec())?;
                 file.save()?;
                 bad_input!(
                     "the table was changed during the sweep, so its rows are now in {}: {cause}",
@@ -160,7 +161,7 @@ impl Store for TableFile {
 
     fn add(&mut self, rows: Vec<Row>) -> Result<()> {
         if !rows.is_empty() {
-            self.follow_edits()?;
+            self.follow_edits(&rows)?;
         }
         // Rows can be appended only to a file in this program's own form.
         if self.found.is_some() {

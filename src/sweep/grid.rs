@@ -8,7 +8,7 @@ use xxhash_rust::xxh64::xxh64;
 use super::range::Ranges;
 use crate::analysis::Wanted;
 use crate::error::{Error, Result, bad_input, too_large};
-use crate::puzzle::{Layout, MAX_TRACKS, MAX_WAGONS, Puzzle};
+use crate::puzzle::{Layout, MAX_CAPACITY, MAX_TRACKS, MAX_WAGONS, Puzzle};
 use crate::theory;
 
 /// The most combinations that the grids of one sweep may have, puzzles or not.
@@ -183,6 +183,10 @@ impl Grid {
             let mut slice = Slice { wagons: w, tracks: 1, headshunts, sidings: sidings.at(w) };
             if slice.sidings.iter().any(RangeInclusive::is_empty) || slice.len() == 0 {
                 continue;
+            }
+            let tracks = slice.sidings.iter().chain(slice.headshunts.iter().flatten());
+            if { tracks }.any(|range| *range.end() > MAX_CAPACITY) {
+                too_large!("the grid goes past the limit of {MAX_CAPACITY} on a track's capacity");
             }
             if s.at(w).iter().any(|range| *range.end() >= MAX_TRACKS) {
                 too_large!("-s: the grid goes past the limit of {MAX_TRACKS} tracks");

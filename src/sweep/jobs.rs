@@ -169,7 +169,8 @@ impl Sweep {
     /// What `table` lacks: rows that follow from those of the same graph, and jobs for the rest.
     pub(super) fn missing_from(&self, table: &Table) -> (Vec<Row>, Vec<Job>) {
         let answers = |row: &Row, wanted| {
-            row.is_counted() && (wanted == Wanted::Counts || row.status() == Status::Exact)
+            let searched = row.status() == Status::Exact && row.diameter_at_least().is_some();
+            row.is_counted() && (searched || wanted == Wanted::Counts)
         };
         let mut jobs = Vec::new();
         for job in &self.jobs {
@@ -180,7 +181,9 @@ impl Sweep {
                 jobs.push(Job { layouts, graph: job.graph.clone(), ..*job });
             }
         }
-        let exact = table.rows().filter(|row| !jobs.is_empty() && row.status() == Status::Exact);
+        let exact = table
+            .rows()
+            .filter(|row| !jobs.is_empty() && row.status() == Status::Exact && row.is_coherent());
         let searched: HashMap<Layout, &Row> =
             exact.map(|row| (graph_of(row.layout()), row)).collect();
         let mut rows = Vec::new();

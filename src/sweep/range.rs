@@ -4,8 +4,7 @@ use std::{ops::RangeInclusive, str::FromStr};
 
 use itertools::Itertools;
 
-use crate::error::{Error, Result, bad_input, too_large};
-use crate::puzzle::MAX_CAPACITY;
+use crate::error::{Error, Result, bad_input};
 
 /// A number, or ⌊(w + inner) / divisor⌋ + outer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,10 +26,8 @@ impl End {
     fn parse(text: &str) -> Result<Self> {
         let text = text.split_whitespace().join(" ").to_lowercase();
         if !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit()) {
-            return match text.parse() {
-                Ok(number @ ..=MAX_CAPACITY) => Ok(Self::Number(number)),
-                _ => too_large!("{text} is more than the limit of {MAX_CAPACITY}"),
-            };
+            // Every limit is far below this, so a longer number is refused by the limit of its flag.
+            return Ok(Self::Number(text.parse().unwrap_or(u32::MAX) as usize));
         }
         match Self::of_wagons(&text) {
             Some(end) => Ok(end),

@@ -70,9 +70,7 @@ impl Row {
 
     /// Whether the graph is connected, as computed.
     pub fn connected(&self) -> Option<bool> {
-        Some(self.cell("components"))
-            .filter(|cell| !cell.is_empty())
-            .map(|cell| cell::agree(cell, "1"))
+        self.cell("components").parse().ok().map(|components: f64| components == 1.0)
     }
 
     /// The exact diameter of a connected graph.
@@ -109,6 +107,11 @@ impl Row {
         exact.is_some() == (self.status == Status::Exact)
             && self.component_diameter() == exact
             && self.diameter() == exact.filter(|_| self.connected() == Some(true))
+    }
+
+    /// Whether a spreadsheet has rounded one of the counts.
+    pub fn is_rounded(&self) -> bool {
+        COUNTS.iter().any(|field| self.cell(field).contains('E'))
     }
 
     /// Whether the positions, edges and components are all there, and none is rounded.

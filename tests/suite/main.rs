@@ -15,3 +15,4 @@ mod reproduce;
 
 mod rules;
 mod shortest;
+mod sweeps;

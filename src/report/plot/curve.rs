@@ -97,8 +97,10 @@ impl Plot {
         let puzzles = series.iter().flat_map(|series| &series.puzzles).unique();
         for &puzzle in puzzles.filter(|_| self.bounds) {
             let (upper, lower, divisor) = match puzzle {
-                Puzzle::Inglenook => ("2w² + 12w − 10 (Theorem 7)", "(w² − 1)/2 (Theorem 7)", 2.0),
-                Puzzle::Cards => ("w² + 6w − 6 (Lemma 4)", "(w² − 1)/4 (Lemma 5)", 4.0),
+                Puzzle::Inglenook => {
+                    ("Theorem 7: all ≤ 2w² + 12w − 10", "Theorem 7: some ≥ (w² − 1)/2", 2.0)
+                }
+                Puzzle::Cards => ("Lemma 4: all ≤ w² + 6w − 6", "Lemma 5: some ≥ (w² − 1)/4", 4.0),
             };
             guides.push(guide(upper, &|w| promised_moves(puzzle, w) as f64));
             guides.push(guide(lower, &|w| (w * w - 1) as f64 / divisor));

@@ -23,8 +23,9 @@ const COLOURS: [&str; 6] = ["#004488", "#d98c00", "#8c1c3a", "#3aa590", "#000000
 /// Each marker is a regular polygon: its corners, its radius, and the turn to its first corner.
 const MARKERS: [(usize, f64, f64); 5] =
     [(24, 4.2, 0.0), (4, 5.3, 0.125), (3, 5.8, 0.0), (4, 5.5, 0.0), (3, 5.8, 0.5)];
-const DASHES: [&str; 6] = ["9 4", "2 3", "9 3 2 3", "5 5", "14 4", "9 3 2 3 2 3"];
+const DASHES: [&str; 6] = ["9 5", "2 4", "10 4 2 4", "5 5", "14 4", "10 4 2 4 2 4"];
 const GREYS: [&str; 5] = ["#333333", "#555555", "#666666", "#777777", "#888888"];
+const PNG_SCALE: f32 = 2.5;
 const TEXT_SIZE: u32 = 13;
 const LEGEND_LINE: f64 = 21.0;
 /// Longer labels are cut, so that the picture stays the size of a page.
@@ -53,7 +54,7 @@ impl Pen {
     }
 
     fn for_lower_bound(self) -> Self {
-        Self { dashes: Some("3 3"), hollow: true, ..self }
+        Self { dashes: Some("4 4"), hollow: true, ..self }
     }
 
     fn line(self, scene: &mut Scene, points: Vec<Pixel>) {
@@ -221,10 +222,19 @@ pub(super) fn draw(
     add_legend(&mut scene, &legend, (frame.width - legend_width + 16.0, frame.margin_top + 8.0));
     match picture {
         Picture::Svg => Ok(SvgBackend::default().render_scene(&scene).into_bytes()),
-        Picture::Png => {
-            RasterBackend::new().with_scale(2.5).render_scene(&scene).map_err(Error::BadInput)
+        Picture::Png => rasterise(scene),
+    }
+}
+
+fn rasterise(mut scene: Scene) -> Result<Vec<u8>> {
+    // kuva scales everything but the dashes.
+    for element in &mut scene.elements {
+        if let Primitive::PolyLine { stroke_dasharray: Some(dashes), .. } = element {
+            let lengths = dashes.split(' ').flat_map(str::parse::<f32>);
+            *dashes = lengths.map(|length| length * PNG_SCALE).join(" ");
         }
     }
+    RasterBackend::new().with_scale(PNG_SCALE).render_scene(&scene).map_err(Error::BadInput)
 }
 
 fn add_legend(scene: &mut Scene, legend: &[(Pen, &str)], (left, top): Pixel) {

@@ -1,0 +1,204 @@
+//! Whatever befalls a sweep, its table ends as the bytes of an undisturbed run.
+
+use std::process::{Child, Command, Stdio};
+use std::sync::LazyLock;
+
+use inglenook::Control;
+use inglenook::analysis::{Wanted, analyze};
+use inglenook::puzzle::Layout;
+use inglenook::sweep::{Experiment, Row, Store, Table, TableFile};
+use itertools::Itertools;
+use xxhash_rust::xxh64::xxh64;
+
+use super::{Folder, column};
+use crate::common::Run;
+
+const GRID: &str = "sweep -w 2..6 -H 1..4 -s 2..3 -m 1..4";
+static UNDISTURBED: LazyLock<String> = LazyLock::new(|| Folder::new().run(GRID));
+
+impl Folder {
+    /// Starts the binary, and returns once t.csv has this many lines, or the run is over.
+    fn start_until(&self, arguments: &str, lines: usize) -> Child {
+        let mut child = self.command(arguments).stderr(Stdio::piped()).spawn().unwrap();
+        while self.whole_lines().len() < lines && child.try_wait().unwrap().is_none() {
+            std::thread::sleep(std::time::Duration::from_micros(200));
+        }
+        child
+    }
+
+    fn whole_lines(&self) -> Vec<String> {
+        let text = std::fs::read_to_string(self.path("t.csv")).unwrap_or_default();
+        text.split_inclusive('\n').filter(|line| line.ends_with('\n')).map(String::from).collect()
+    }
+}
+
+#[test]
+fn a_sweep_killed_at_random_moments_loses_no_row() {
+    let folder = Folder::new();
+    let (sweep, lines) = (format!("{GRID} --out t.csv"), UNDISTURBED.lines().count());
+    let moments = (0..12).map(|seed| xxh64(b"kill", seed) as usize % lines).sorted();
+    let mut cut_short = 0;
+    for moment in [0].into_iter().chain(moments).chain([lines]) {
+        let mut child = folder.start_until(&sweep, moment);
+        let finished = folder.whole_lines();
+        child.kill().unwrap();
+        child.wait().unwrap();
+        let after = folder.whole_lines();
+        assert!(finished.iter().all(|line| after.contains(line)));
+        cut_short += usize::from((2..lines).contains(&after.len()));
+    }
+    assert!(cut_short > 0);
+    folder.run(&sweep);
+    assert_eq!(folder.read("t.csv"), *UNDISTURBED);
+    assert_eq!(std::fs::read_dir(&folder.0).unwrap().count(), 1);
+}
+
+#[test]
+fn a_table_torn_at_any_byte_keeps_its_whole_rows_and_is_finished() {
+    let sweep = Experiment::parse("wagons = '2..3' \n piles = 'w,w,1'").unwrap().sweep().unwrap();
+    let control = Control::default().with_threads(1);
+    let finish = |bytes: &[u8]| {
+        let (mut table, mut written) = (Table::parse(bytes).unwrap(), Vec::new());
+        let kept = table.rows().len();
+        sweep.run(&mut table, &control, &mut ()).unwrap();
+        table.write(&mut written).unwrap();
+        (kept, String::from_utf8(written).unwrap())
+    };
+    let (_, whole) = finish(b"");
+    for torn in (0..=whole.len()).map(|length| &whole[..length]) {
+        assert_eq!(
+            finish(torn.as_bytes()),
+            (torn.matches("exact").count(), whole.clone()),
+            "{torn}"
+        );
+    }
+    let after_a_power_cut = format!("{}\0\0\0\0", &whole[..whole.len() - 20]);
+    assert_eq!(finish(after_a_power_cut.as_bytes()), (1, whole));
+}
+
+#[test]
+fn one_thread_and_seven_give_the_same_bytes() {
+    for threads in [1, 7] {
+        assert_eq!(Folder::new().run(&format!("{GRID} --threads {threads}")), *UNDISTURBED);
+    }
+}
+
+#[test]
+fn three_shards_are_disjoint_and_about_equal_and_merge_into_the_whole() {
+    let folder = Folder::new();
+    let (mut rows, mut sizes) = (0, Vec::new());
+    for part in 1..=3 {
+        folder.run(&format!("{GRID} --shard {part}/3 --out {part}.csv"));
+        let table = folder.read(&format!("{part}.csv"));
+        rows += table.lines().count() - 1;
+        sizes.push(
+            column(&table, "positions").iter().map(|n| n.parse::<f64>().unwrap()).sum::<f64>(),
+        );
+    }
+    assert_eq!(rows, UNDISTURBED.lines().count() - 1);
+    assert!(sizes.iter().all(|size| (size / sizes[0] - 1.0).abs() < 0.15), "{sizes:?}");
+    folder.run("merge 3.csv 1.csv 2.csv --out all.csv");
+    assert_eq!(folder.read("all.csv"), *UNDISTURBED);
+    assert_eq!(folder.run("sweep -w 2 --shard 2/2").lines().count(), 1);
+}
+
+#[test]
+fn notes_that_an_editor_saves_during_a_sweep_are_kept() {
+    let folder = Folder::new();
+    let row = |w| {
+        let layout = Layout::inglenook(w, 3, &[3, 3, 5]).unwrap();
+        vec![Row::from(&analyze(&layout, Wanted::Counts, &Control::default()).unwrap())]
+    };
+    let mut file = TableFile::open(&folder.path("t.csv")).unwrap();
+    file.add(row(1)).unwrap();
+    let in_the_editor =
+        folder.read("t.csv").replace("status", "status,note").replace("counted", "counted,mine");
+    file.add(row(2)).unwrap();
+    folder.write("saved", in_the_editor.replace(',', ";"));
+    std::fs::rename(folder.path("saved"), folder.path("t.csv")).unwrap();
+    file.add(row(3)).unwrap();
+    assert_eq!(column(&folder.read("t.csv"), "note"), ["mine", "", ""]);
+
+    folder.write("t.csv", "Something else.");
+    assert!(file.add(row(4)).unwrap_err().to_string().contains("t.rescued.csv"));
+    assert_eq!(column(&folder.read("t.rescued.csv"), "wagons"), ["1", "2", "3", "4"]);
+    assert_eq!(folder.read("t.csv"), "Something else.");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_signal_stops_a_long_search_and_a_second_sweep_is_refused_until_then() {
+    for signal in ["INT", "TERM"] {
+        let folder = Folder::new();
+        // The reference search would need hours for the second layout.
+        let child = folder.start_until("sweep -w 2,10 -m 4,4,5 --engine reference --out t.csv", 2);
+        folder.write("other.csv", folder.run("sweep -w 1"));
+        let refusals = ["sweep -w 3 --out t.csv", "merge other.csv --out t.csv"]
+            .map(|arguments| Run::from(folder.command(arguments).output().unwrap()));
+        Command::new("sh")
+            .arg("-c")
+            .arg(format!("kill -{signal} {}", child.id()))
+            .status()
+            .unwrap();
+        assert_eq!(child.wait_with_output().unwrap().status.code(), Some(130));
+        assert!(refusals.iter().all(|run| run.code == 2 && run.stderr.contains("another sweep")));
+        assert_eq!(column(&folder.read("t.csv"), "wagons"), ["2"]);
+        folder.run("sweep -w 3 --out t.csv");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_full_disk_loses_no_row() {
+    let folder = Folder::new();
+    let sweep_within = |blocks: usize| {
+        let script = format!("trap '' XFSZ; ulimit -f {blocks}; exec \"$0\" {GRID} --out t.csv");
+        let mut shell = Command::new("sh");
+        shell.args(["-c", &script, env!("CARGO_BIN_EXE_inglenook")]).current_dir(&folder.0);
+        let run = Run::from(shell.output().unwrap());
+        assert!(run.code == 2 && run.stderr.contains("t.csv"), "{run:?}");
+        folder.whole_lines()
+    };
+    let saved = sweep_within(9);
+    assert!(saved.len() > 20);
+    // Now there is no room even for a sorted copy.
+    assert_eq!(sweep_within(2), saved);
+    assert_eq!(std::fs::read_dir(&folder.0).unwrap().count(), 1);
+    folder.run(&format!("{GRID} --out t.csv"));
+    assert_eq!(folder.read("t.csv"), *UNDISTURBED);
+}
+
+#[cfg(unix)]
+#[test]
+fn the_final_sort_keeps_a_link_and_the_permissions() {
+    use std::os::unix::fs::{PermissionsExt, symlink};
+    let folder = Folder::new();
+    folder.write("real.csv", "");
+    std::fs::set_permissions(folder.path("real.csv"), PermissionsExt::from_mode(0o660)).unwrap();
+    symlink("real.csv", folder.path("t.csv")).unwrap();
+    folder.run("sweep -w 2..3 --out t.csv");
+    assert_eq!(folder.read("real.csv"), folder.run("sweep -w 2..3"));
+    assert_eq!(folder.path("real.csv").metadata().unwrap().permissions().mode() & 0o777, 0o660);
+}
+
+#[cfg(unix)]
+#[test]
+fn the_slurm_script_gives_each_task_of_an_array_its_shard() {
+    let folder = Folder::new();
+    folder.write("my grid.toml", "wagons = '2..5' \n s = 2 \n piles = '1..w' \n out = 'whole.csv'");
+    let task = |[id, min, max, count]: [u32; 4], shards: &str| {
+        let mut script =
+            Command::new(concat!(env!("CARGO_MANIFEST_DIR"), "/scripts/sweep-array.sh"));
+        for (name, value) in [("ID", id), ("MIN", min), ("MAX", max), ("COUNT", count)] {
+            script.env(format!("SLURM_ARRAY_TASK_{name}"), value.to_string());
+        }
+        script.env("INGLENOOK", env!("CARGO_BIN_EXE_inglenook")).env("SHARDS", shards);
+        script.args(["my grid.toml", "parts", "--threads", "1"]).current_dir(&folder.0);
+        Run::from(script.output().unwrap()).code
+    };
+    assert_eq!([task([0, 0, 2, 3], ""), task([2, 1, 3, 3], ""), task([3, 3, 3, 1], "3")], [0; 3]);
+    assert_eq!(task([3, 3, 7, 2], ""), 2);
+    folder.run("sweep 'my grid.toml'");
+    let parts = (1..=3).map(|part| format!("parts/part-{part}-of-3.csv")).join(" ");
+    assert_eq!(folder.run(&format!("merge {parts}")), folder.read("whole.csv"));
+}
