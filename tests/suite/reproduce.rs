@@ -38,8 +38,9 @@ fn the_committed_results_are_what_reproduce_writes() {
     assert_eq!(fresh.keys().collect_vec(), committed.keys().collect_vec());
     for (name, text) in fresh {
         let mut lines = text.lines().zip_longest(committed[&name].lines());
-        let changed = lines.find(|pair| pair.both().is_none_or(|(new, old)| new != old));
-        assert_eq!(changed, None, "{name} is stale: run `cargo run --release -- reproduce`");
+        let changed = lines.position(|pair| pair.both().is_none_or(|(new, old)| new != old));
+        let line = changed.map(|index| index + 1);
+        assert_eq!(line, None, "a line of {name} is stale: run `cargo run --release -- reproduce`");
     }
 }
 
