@@ -79,6 +79,11 @@ impl Ball {
         self.bits.radius()
     }
 
+    /// Roughly what part of the graph the ball covers, from 0 to 1.
+    pub fn coverage(&self) -> f64 {
+        self.bits.coverage()
+    }
+
     /// Whether the ball has the position that [`Shapes::split`](crate::graph::Shapes::split) gives
     /// as `shape` and `order`.
     #[inline]

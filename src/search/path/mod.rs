@@ -13,6 +13,8 @@ mod goals;
 mod sphere;
 mod vertices;
 
+use std::ops::RangeInclusive;
+
 use itertools::Itertools;
 use rayon::prelude::*;
 
@@ -25,12 +27,15 @@ use crate::error::{Error, Result, too_large};
 use crate::graph::Shapes;
 use crate::puzzle::{Layout, Move, Pattern, Position, Puzzle};
 
-/// The work, in moves on packed positions, that the spheres may do: about half a second's.
-const MOST_WORK: usize = 10_000_000;
-/// The work that costs less than setting up a ball.
-const LEAST_WORK: usize = 4_000;
-/// The spheres get one unit of work for so many positions of the graph.
-const POSITIONS_A_UNIT: f64 = 2_000.0;
+/// The start's sphere gets one unit of work, which is one move on a packed position, for so many
+/// positions of the graph.
+const POSITIONS_A_UNIT: f64 = 6_000.0;
+/// But it gets no less than what a ball costs to set up, and no more than takes a second or so.
+const WORK: RangeInclusive<usize> = 10_000..=8_000_000;
+/// What each sphere gets where no ball fits, so that a refusal comes within a second.
+const WORK_WITHOUT_BALL: usize = 1_500_000;
+/// Looking for one position in a ball costs as much as one level of so many of its positions.
+const POSITIONS_A_PROBE: f64 = 1_500.0;
 /// No unit of work stores more.
 const BYTES_A_UNIT: u64 = 64;
 /// The reference search goes on until its memory is used, if the graph is no larger than this.
@@ -97,10 +102,10 @@ impl<'a, V: Vertices> Search<'a, V> {
     fn path_from(&mut self, start: V::Node) -> Result<Option<Vec<V::Node>>> {
         let mut path = vec![start];
         let mut remaining = None;
-        let mut work = ((self.goals.positions() / POSITIONS_A_UNIT) as usize).min(MOST_WORK);
+        let mut work = ((self.goals.positions() / POSITIONS_A_UNIT) as usize).min(*WORK.end());
         loop {
             let mut near = Sphere::new(self.vertices, path.pop());
-            work = work.max(LEAST_WORK);
+            work = work.max(*WORK.start());
             let mut meeting = self.meet(&mut near, work / 8, work / 8)?;
             if let Meeting::NotYet = meeting {
                 meeting = match self.ball()? {
@@ -165,7 +170,7 @@ impl<'a, V: Vertices> Search<'a, V> {
     fn meet_or_refuse(&mut self, near: &mut Sphere<'a, V>, reason: String) -> Result<Meeting> {
         let patient = self.control.engine() == Engine::Reference
             && self.goals.positions() <= REFERENCE_POSITIONS;
-        let work = if patient { usize::MAX } else { MOST_WORK / 2 };
+        let work = if patient { usize::MAX } else { WORK_WITHOUT_BALL };
         match self.meet(near, work, work)? {
             Meeting::NotYet => {
                 too_large!(
@@ -190,30 +195,44 @@ impl<'a, V: Vertices> Search<'a, V> {
         mut ball: Ball,
         remaining: &mut Option<usize>,
     ) -> Result<Meeting> {
+        // No path is this short.
+        let mut cleared = remaining.map_or(self.cleared(near), |distance| distance - 1);
         // Without one step from the start, the search would begin again where it is.
         if near.radius() == 0 && !near.grow(self.control)? {
             return Ok(Meeting::Never);
         }
-        let too_small = |ball: &Ball| match *remaining {
-            Some(distance) => near.radius() + ball.radius() < distance,
-            None => ball.radius() < self.far.as_ref().map_or(0, Sphere::radius),
-        };
         let shapes = Shapes::new(self.goals.layout())?;
+        // In levels of a ball that covers the whole graph.
+        let probe_cost = match remaining {
+            None => near.len() as f64 * POSITIONS_A_PROBE / self.goals.positions(),
+            Some(_) => 0.0,
+        };
         loop {
-            if !too_small(&ball) {
-                let inside = |order: &mut Vec<_>, entry| {
-                    let shape = self.vertices.split(&shapes, near.node(entry), order);
-                    ball.contains(shape, order).then_some(entry)
-                };
-                let rim = near.rim().into_par_iter().with_min_len(4096);
-                let first = || Ok(rim.map_init(Vec::new, inside).find_map_first(|entry| entry));
-                if let Some(entry) = self.control.install(first)? {
+            // Levels that cost less than a probe go by without one. But the ball must stop short
+            // of the start, or the length of the path would be lost.
+            let (mut spent, mut grew) = (0.0, true);
+            while grew
+                && (near.radius() + ball.radius() <= cleared
+                    || spent < probe_cost && ball.radius() < cleared)
+            {
+                grew = ball.grow()?;
+                spent += ball.coverage();
+            }
+            let inside = |order: &mut Vec<_>, entry| {
+                let shape = self.vertices.split(&shapes, near.node(entry), order);
+                ball.contains(shape, order).then_some(entry)
+            };
+            // The first entry in the ball belongs to the first level that touches it.
+            let first = near.first_at(cleared + 1 - ball.radius());
+            let entries = (first..near.len()).into_par_iter().with_min_len(4096);
+            let probe = || Ok(entries.map_init(Vec::new, inside).find_map_first(|entry| entry));
+            match self.control.install(probe)? {
+                Some(entry) => {
                     *remaining = Some(ball.radius());
                     return Ok(Meeting::At(entry));
                 }
-            }
-            if !ball.grow()? {
-                return Ok(Meeting::Never);
+                None if grew => cleared = near.radius() + ball.radius(),
+                None => return Ok(Meeting::Never),
             }
         }
     }

@@ -31,6 +31,15 @@ impl<'a, V: Vertices> Sphere<'a, V> {
         self.levels.len() - 1
     }
 
+    pub fn len(&self) -> usize {
+        self.entries.len()
+    }
+
+    /// The first entry that is at least `distance` from the centre.
+    pub fn first_at(&self, distance: usize) -> usize {
+        self.levels.get(distance).copied().unwrap_or(self.len())
+    }
+
     /// The entries of the last level.
     pub fn rim(&self) -> Range<usize> {
         self.levels[self.radius()]..self.entries.len()
@@ -68,11 +77,13 @@ impl<'a, V: Vertices> Sphere<'a, V> {
         Ok(!self.rim().is_empty())
     }
 
-    /// The first shortest path from the centre to an entry of the rim, with both its ends.
+    /// The first shortest path from the centre to an entry, with both its ends.
     pub fn path_to(&self, entry: usize) -> Vec<V::Node> {
         let back = std::iter::successors(Some(entry), |&entry| Some(self.entries[entry]));
-        let mut path: Vec<_> =
-            back.take(self.levels.len()).map(|entry| self.node(entry).clone()).collect();
+        let mut path: Vec<_> = back
+            .take(self.levels.partition_point(|&level| level <= entry))
+            .map(|entry| self.node(entry).clone())
+            .collect();
         path.reverse();
         path
     }
