@@ -2,6 +2,7 @@
 
 mod claims;
 mod export;
+mod figures;
 mod plan;
 mod plot;
 mod reproduce;

@@ -6,6 +6,7 @@ use itertools::Itertools;
 use serde::Serialize;
 
 use super::claims::{Histogram, Ledger};
+use super::figures::{figures, planners};
 use super::plot::{Picture, Plot};
 use crate::analysis::Status;
 use crate::control::Control;
@@ -49,7 +50,9 @@ pub fn reproduce(control: &Control) -> Result<Reproduction> {
         ("claims.md".into(), markdown(&ledger).into_bytes()),
         ("histograms.csv".into(), histograms(&ledger.histograms)?),
         ("growth.svg".into(), growth(&tables)?),
+        ("planners.csv".into(), csv(planners(control)?)?),
     ];
+    files.extend(figures(control)?);
     for ((name, _), table) in EXPERIMENTS.iter().zip(&tables) {
         let mut text = Vec::new();
         table.write(&mut text)?;

@@ -10,7 +10,7 @@ use inglenook::sweep::Table;
 use inglenook::theory::{max_wagons, predicted_connected};
 use itertools::Itertools;
 
-use crate::common::{assert_refused, run};
+use crate::common::{assert_refused, json, run};
 
 const COMMITTED: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/results/paper");
 
@@ -138,4 +138,28 @@ fn a_folder_that_cannot_be_made_is_named() {
     let ledger = Ledger { claims: Vec::new(), histograms: Vec::new() };
     let error = Reproduction { ledger, files: Vec::new() }.write(file.path()).unwrap_err();
     assert!(error.to_string().contains(file.path().to_str().unwrap()));
+}
+
+#[test]
+fn the_figures_plans_replay_in_the_papers_number_of_moves() {
+    let written = files(COMMITTED.as_ref());
+    for (figure, puzzle, moves) in [
+        ("figure2.txt", "--from '||478|16235' --to '||???|45678'", 17),
+        ("figure3.txt", "--from '16|47|358|2' --to '||???|45678'", 18),
+        ("figure4.txt", "--from '||618|54723' --to '||123|45678'", 20),
+    ] {
+        let rows = written[figure].lines().skip(2);
+        let plan = rows.flat_map(|row| row.split_whitespace().skip(1).take(2)).join(" ");
+        assert_eq!(json(&format!("replay {puzzle} --plan '{plan}'"))["moves"], moves);
+    }
+}
+
+#[test]
+fn the_planners_table_covers_every_start_and_none_beats_the_optimum() {
+    let rows = committed_rows("planners.csv");
+    let column = |name| rows.iter().map(move |row| row[name].parse::<f64>().unwrap());
+    assert!(rows[0]["method"] == "optimal" && column("starts").eq([40_320.0; 4]));
+    for name in ["mean", "longest"] {
+        assert_eq!(column(name).position_min_by(f64::total_cmp), Some(0));
+    }
 }

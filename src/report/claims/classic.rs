@@ -19,7 +19,7 @@ const TRAIN_EITHER_WAY: &[&str] = &["||???|45678", "|???||45678"];
 const ALL_IN_ORDER: &[&str] = &["||123|45678"];
 
 /// Figures 2, 3 and 4: the source, the start, the goal and the moves shown.
-const FIGURES: [(&str, &str, &[&str], usize); 3] = [
+pub const FIGURES: [(&str, &str, &[&str], usize); 3] = [
     ("Figure 2", "||478|16235", TRAIN, 17),
     ("Figure 3", "16|47|358|2", TRAIN, 18),
     ("Figure 4", "||618|54723", ALL_IN_ORDER, 20),

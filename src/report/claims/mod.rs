@@ -11,6 +11,7 @@ use std::fmt::Display;
 use itertools::Itertools;
 use serde::Serialize;
 
+pub(super) use classic::FIGURES;
 pub use classic::Histogram;
 
 use crate::control::Control;
