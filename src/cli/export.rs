@@ -13,6 +13,9 @@ pub struct Args {
     /// The form to write
     #[arg(long, value_enum, default_value_t)]
     format: GraphFormat,
+    /// The most memory that dot or graph6 may use, such as 8G [default: nine tenths of what is free]
+    #[arg(long, value_name = "SIZE", value_parser = inglenook::control::parse_memory)]
+    memory: Option<u64>,
     #[command(flatten)]
     layout: LayoutArgs,
 }
@@ -20,7 +23,8 @@ pub struct Args {
 impl Args {
     pub fn run(self, out: Out) -> Result<Answer> {
         // There is nothing to save, so a signal may end the process in the ordinary way.
-        export(&self.layout.layout()?, self.format, &Control::default(), out)?;
+        let control = self.memory.into_iter().fold(Control::default(), Control::with_memory);
+        export(&self.layout.layout()?, self.format, &control, out)?;
         Ok(Answer::Yes)
     }
 }

@@ -31,11 +31,12 @@ impl Args {
         if tables::report_faults(&read.iter().cloned().collect()) {
             return Ok(Answer::No);
         }
+        let stems_differ = self.tables.iter().map(|path| path.file_stem()).all_unique();
         let names = self
             .tables
             .iter()
-            .map(|path| path.file_stem().unwrap_or_default().to_string_lossy())
-            .collect_vec();
+            .map(|path| path.file_stem().filter(|_| stems_differ).unwrap_or(path.as_ref()));
+        let names = names.map(|name| name.to_string_lossy()).collect_vec();
         self.plot.save(&names.iter().map(AsRef::as_ref).zip(&read).collect_vec(), &self.out)?;
         Ok(Answer::Yes)
     }

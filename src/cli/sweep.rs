@@ -177,8 +177,7 @@ impl Watcher for Monitor {
             return;
         }
         let mut line = format!("{}/{} layouts", headway.done, headway.layouts);
-        let left = elapsed.as_secs_f64() * (1.0 - headway.fraction) / headway.fraction;
-        if let Ok(left) = Duration::try_from_secs_f64(left) {
+        if let Some(left) = headway.left {
             line += &format!(", about {} left", HumanDuration(left));
         }
         if let Some((layout, search)) = &headway.current {

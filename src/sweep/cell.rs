@@ -23,7 +23,17 @@ pub(super) fn number(cell: &str, point: char) -> Result<Cow<'_, str>> {
         && is_exact(&mantissa.replacen('.', "", 1))
         && let Ok(exponent) = exponent.parse::<u32>()
     {
-        return Ok(format!("{mantissa}E+{exponent:02}").into());
+        let rounded = || Ok(format!("{mantissa}E+{exponent:02}").into());
+        // A short number that shows its units, such as 2.10E+01, has lost nothing.
+        let (whole, fraction) = mantissa.split_once('.').unwrap_or((&mantissa, ""));
+        return match fraction.split_at_checked(exponent as usize) {
+            Some((more, _)) if whole.len() + more.len() > KEPT_DIGITS => rounded(),
+            Some((more, zeros)) if zeros.bytes().all(|byte| byte == b'0') => {
+                Ok(bare(&format!("{whole}{more}")))
+            }
+            Some(_) => bad_input!("{cell:?} is not a whole number"),
+            None => rounded(),
+        };
     }
     if let Some((whole, "000")) = cell.split_once(point)
         && whole.len() <= 3
@@ -40,10 +50,14 @@ pub(super) fn number(cell: &str, point: char) -> Result<Cow<'_, str>> {
     {
         bad_input!("{cell:?} is not a whole number");
     }
-    Ok(match groups.concat().trim_start_matches('0') {
+    Ok(bare(&groups.concat()))
+}
+
+fn bare(digits: &str) -> Cow<'static, str> {
+    match digits.trim_start_matches('0') {
         "" => "0".into(),
         digits => digits.to_owned().into(),
-    })
+    }
 }
 
 /// If these digits are what a spreadsheet might have left of a longer number, their rounded form.

@@ -73,14 +73,16 @@ impl Job {
 
     /// What it costs to count the graph, in the time that a search spends on one position.
     pub fn counting_cost(&self) -> u128 {
-        50_000 + 500 * self.shapes * (self.graph.wagons() + self.graph.tracks()) as u128
+        20_000 + 50 * self.shapes * (self.graph.wagons() + self.graph.tracks()) as u128
     }
 
     /// What the whole job costs, in that unit. It depends on the layout alone, so that shards on
-    /// different machines agree. The searches that a diameter takes grow slowly with the shapes.
+    /// different machines agree. The formula is fitted to timings: the searches that a diameter
+    /// takes grow slowly with the shapes, and each shape has an overhead.
     pub fn cost(&self) -> u128 {
         let searches = 1 + self.shapes.isqrt();
-        self.counting_cost() + self.searched().map_or(0, |positions| positions * searches)
+        self.counting_cost()
+            + self.searched().map_or(0, |positions| (positions + 3000 * self.shapes) * searches)
     }
 }
 

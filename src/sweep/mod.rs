@@ -19,6 +19,7 @@ mod experiment;
 mod file;
 mod grid;
 mod jobs;
+mod pace;
 mod range;
 mod read;
 mod row;

@@ -99,7 +99,10 @@ impl Columns {
         let cell = |&place: &usize| line.get(place).unwrap_or_default();
         let texts =
             self.fields.iter().map(|place| String::from_utf8_lossy(cell(place))).collect_vec();
-        let mut row = Row::read(&texts.iter().map(|text| text.trim()).collect_vec(), self.point)?;
+        // R writes NA for an empty cell.
+        let texts =
+            texts.iter().map(|text| text.trim()).map(|text| if text == "NA" { "" } else { text });
+        let mut row = Row::read(&texts.collect_vec(), self.point)?;
         row.notes = self.notes.iter().map(|place| cell(place).to_vec()).collect();
         Ok(row)
     }

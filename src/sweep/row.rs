@@ -224,6 +224,7 @@ fn is_whole(layout: &Layout, field: &str, digits: &str) -> bool {
 fn read_small(text: &str, point: char) -> Result<usize> {
     match cell::number(text, point)?.parse() {
         Ok(number) => Ok(number),
+        Err(_) if text.is_empty() => bad_input!("the cell is empty"),
         Err(_) => bad_input!("{text:?} is not an exact whole number"),
     }
 }

@@ -10,6 +10,7 @@ use std::time::{Duration, Instant};
 use itertools::Itertools;
 
 use super::jobs::Job;
+use super::pace::Pace;
 use super::{Row, Sweep, Table};
 use crate::analysis::{Record, Status, Wanted, analyze};
 use crate::control::{Control, Progress};
@@ -73,6 +74,8 @@ pub struct Headway {
     pub done: usize,
     /// The part of this run's estimated cost that is behind it, from 0 to 1.
     pub fraction: f64,
+    /// How much longer the run should take, once there is anything to judge by.
+    pub left: Option<Duration>,
     /// The layout that was started last, and how far its search has come if it is a large one.
     pub current: Option<(Layout, Option<Progress>)>,
 }
@@ -105,7 +108,8 @@ impl Task {
 }
 
 type Current = Option<(Layout, Option<Progress>)>;
-type Message<'a> = Result<(&'a Task, Finished, Vec<Row>)>;
+/// A task's cost, what was found, and its rows.
+type Message = Result<(f64, Finished, Vec<Row>)>;
 
 /// What the workers share.
 struct Crew {
@@ -115,7 +119,7 @@ struct Crew {
 }
 
 impl Crew {
-    fn work<'a>(&self, tasks: &'a [Task], post: &Sender<Message<'a>>) -> Result<()> {
+    fn work(&self, tasks: &[Task], post: &Sender<Message>) -> Result<()> {
         let (small, large): (Vec<_>, Vec<_>) = tasks.iter().partition(|task| task.is_small());
         let cramped = self.side_by_side(&small, post)?;
         let current = self.current.clone();
@@ -136,21 +140,21 @@ impl Crew {
     fn side_by_side<'a>(
         &self,
         tasks: &[&'a Task],
-        post: &Sender<Message<'a>>,
+        post: &Sender<Message>,
     ) -> Result<Vec<&'a Task>> {
         let workers = self.control.threads().min(tasks.len());
         let next = AtomicUsize::new(0);
         let worker = || {
             let share = self.control.memory() / workers as u64;
-            let control = self.control.clone().with_threads(1).with_memory(share);
+            let alone = self.control.clone().with_threads(1);
+            let control = alone.clone().with_memory(share);
             let mut cramped = Vec::new();
             let worked = control.install(|| {
                 while let Some(&task) = tasks.get(next.fetch_add(1, Relaxed)) {
-                    let finished = self.analyze(task, &control)?;
-                    let record = &finished.record;
-                    let complete = record.status != Status::TooLarge
-                        || task.hopeless && record.components.is_some();
-                    if complete || workers == 1 {
+                    // A hopeless task takes no memory, and its refusal must name the real limit.
+                    let finished =
+                        self.analyze(task, if task.hopeless { &alone } else { &control })?;
+                    if finished.record.status != Status::TooLarge || task.hopeless || workers == 1 {
                         send(post, task, finished)?
                     } else {
                         cramped.push(task)
@@ -186,10 +190,10 @@ impl Crew {
     }
 }
 
-fn send<'a>(post: &Sender<Message<'a>>, task: &'a Task, finished: Finished) -> Result<()> {
+fn send(post: &Sender<Message>, task: &Task, finished: Finished) -> Result<()> {
     let row = Row::from(&finished.record);
     let rows = task.job.layouts.iter().map(|layout| row.for_twin(layout)).collect();
-    post.send(Ok((task, finished, rows))).map_err(|_| Error::Interrupted)
+    post.send(Ok((task.cost, finished, rows))).map_err(|_| Error::Interrupted)
 }
 
 impl Sweep {
@@ -205,9 +209,11 @@ impl Sweep {
     ) -> Result<()> {
         let (twins, jobs) = self.missing_from(store.table());
         store.add(twins)?;
-        let mut tasks = jobs.into_iter().map(|job| Task::new(job, control)).collect_vec();
+        let one_thread = control.clone().with_threads(1);
+        let task = |job| control.check().map(|()| Task::new(job, &one_thread));
+        let mut tasks: Vec<Task> = jobs.into_iter().map(task).try_collect()?;
         tasks.sort_by(|a, b| a.cost.total_cmp(&b.cost));
-        let cost: f64 = tasks.iter().map(|task| task.cost).sum();
+        let mut pace = Pace::new(tasks.iter().map(|task| task.cost).collect(), self.time_limit);
         let layouts = self.layouts().count();
         let done = layouts - tasks.iter().map(|task| task.job.layouts.len()).sum::<usize>();
         let mut headway = Headway { layouts, done, ..Headway::default() };
@@ -220,7 +226,8 @@ impl Sweep {
             time_limit: self.time_limit,
             current: Arc::default(),
         };
-        let (post, inbox) = mpsc::channel();
+        let (post, inbox) = mpsc::channel::<Message>();
+        let start = Instant::now();
         let mut collect = || {
             let mut outcome = Ok(());
             loop {
@@ -231,20 +238,20 @@ impl Sweep {
                 let (mut arrivals, mut rows) = (Vec::new(), Vec::new());
                 for message in first.into_iter().chain(inbox.try_iter().take(1000)) {
                     match message {
-                        Ok((task, finished, more)) => {
-                            arrivals.push((task, finished));
-                            rows.extend::<Vec<Row>>(more);
+                        Ok((cost, finished, more)) => {
+                            arrivals.push((cost, finished));
+                            rows.extend(more);
                         }
                         Err(error) => outcome = outcome.and(Err(error)),
                     }
                 }
                 headway.done += rows.len();
                 store.add(rows)?;
-                for (task, finished) in arrivals {
-                    let task: &Task = task;
-                    headway.fraction += task.cost / cost;
+                for (cost, finished) in arrivals {
+                    pace.finish(cost, start.elapsed());
                     watcher.finished(&finished)?;
                 }
+                (headway.fraction, headway.left) = pace.estimate(start.elapsed());
                 headway.current.clone_from(&crew.current.lock().expect("no holder panics"));
                 watcher.headway(&headway);
                 outcome = outcome.and(control.check());

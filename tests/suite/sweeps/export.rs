@@ -53,6 +53,7 @@ fn each_format_refuses_a_graph_past_its_limit() {
         3,
         "edges, and",
     );
+    assert_refused("export -w 5 --format graph6 --memory 100M", 3, "--memory");
     assert_refused("export -w 12 -H 4 -m 4,5,6", 3, "limit is 2000000000");
 }
 

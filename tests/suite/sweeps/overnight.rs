@@ -88,11 +88,14 @@ fn three_shards_are_disjoint_and_about_equal_and_merge_into_the_whole() {
     let folder = Folder::new();
     let (mut rows, mut sizes) = (0, Vec::new());
     for part in 1..=3 {
-        folder.run(&format!("{GRID} --shard {part}/3 --out {part}.csv"));
+        folder.run(&format!("{GRID} --shard {part}/3 --out {part}.csv --timings s{part}.csv"));
         let table = folder.read(&format!("{part}.csv"));
         rows += table.lines().count() - 1;
         sizes.push(
-            column(&table, "positions").iter().map(|n| n.parse::<f64>().unwrap()).sum::<f64>(),
+            column(&folder.read(&format!("s{part}.csv")), "positions")
+                .iter()
+                .map(|n| n.parse::<f64>().unwrap())
+                .sum::<f64>(),
         );
     }
     assert_eq!(rows, UNDISTURBED.lines().count() - 1);

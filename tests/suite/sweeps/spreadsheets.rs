@@ -45,6 +45,12 @@ fn every_form_reads_as_the_clean_table_does() {
             format!("{header}\n,,,,,,,,,,,,,,,\n\n{rows},,,\n"),
             format!("{header}\n{}\n", rows.lines().rev().join("\n")),
             format!("{clean}{clean}"),
+            saved(&clean, ",", each_cell(|cell| if cell.is_empty() { "NA" } else { cell }.into())),
+            saved(
+                &clean,
+                ",",
+                each_cell(|cell| cell.parse().map_or(cell.into(), |n: f64| format!("{n:.6E}"))),
+            ),
             saved(&clean, ",", |cells| cells.into_iter().rev().collect()),
             saved(&clean, ";", |cells| {
                 [vec![String::new()], cells, vec![String::new(); 2]].concat()

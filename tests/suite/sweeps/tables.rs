@@ -79,6 +79,7 @@ fn a_layout_that_needs_more_than_one_threads_share_of_memory_waits_for_all_of_it
 fn a_layout_that_no_machine_could_search_is_counted() {
     let run = Folder::new().expect("sweep -w 30 -H 5 -m 8,9,20", 0, "1 too_large");
     assert_eq!(column(&run.stdout, "components"), ["5191778592000"]);
+    Folder::new().expect("sweep -w 11..12 -m 4,5,6 --threads 2 --memory 1M", 0, "limit is 1.0 MiB");
 }
 
 #[test]
@@ -120,7 +121,7 @@ fn a_file_that_is_not_a_sweep_table_is_refused_and_left_untouched() {
         ),
         (edited(&table, &[("edges", "many")]), "line 2: edges"),
         (edited(&table, &[("edges", "54.000")]), "may be 54 or 54000"),
-        (edited(&table, &[("diameter", "8E+00")]), "line 2: diameter"),
+        (edited(&table, &[("diameter", "1E+01")]), "line 2: diameter"),
         (edited(&table, &[("capacities", "3 2 1")]), "do not ascend"),
         (edited(&table, &[("s", "3")]), "line 2: s:"),
         (edited(&table, &[("wagons", "99999")]), "no puzzle"),
@@ -190,7 +191,7 @@ fn tables_that_disagree_are_not_merged() {
     folder.write("a.csv", &exact);
     for changes in [
         &[("edges", "55")][..],
-        &[("edges", "5.6E+01")],
+        &[("edges", "6E+01")],
         &[("diameter", "9")],
         &[
             ("diameter", ""),
