@@ -1,11 +1,12 @@
 //! Flags that several commands share.
 
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, LazyLock};
 
 use inglenook::control::{MAX_THREADS, parse_memory};
 use inglenook::puzzle::{Layout, Pattern};
 use inglenook::{Control, Engine, Result};
+use signal_hook::consts::{SIGINT, SIGTERM};
 
 /// One layout. A flag that is left out keeps its classic value.
 #[derive(clap::Args)]
@@ -98,11 +99,11 @@ impl SearchArgs {
 
 /// Set by the first signal. A second one ends the process at once.
 static STOP: LazyLock<Arc<AtomicBool>> = LazyLock::new(|| {
-    // `try_set_handler` would refuse under nohup. If no handler can be set, a signal still kills.
-    let _ = ctrlc::set_handler(|| {
-        if STOP.swap(true, Ordering::Relaxed) {
-            std::process::exit(130);
-        }
-    });
-    Arc::default()
+    let stop = Arc::<AtomicBool>::default();
+    // SIGHUP is left alone, so that nohup protects a run. If no handler can be set, a signal kills.
+    for signal in [SIGINT, SIGTERM] {
+        let _ = signal_hook::flag::register_conditional_shutdown(signal, 130, stop.clone());
+        let _ = signal_hook::flag::register(signal, stop.clone());
+    }
+    stop
 });

@@ -84,22 +84,25 @@ fn one_thread_and_seven_give_the_same_bytes() {
 }
 
 #[test]
-fn three_shards_are_disjoint_and_about_equal_and_merge_into_the_whole() {
+fn shards_of_an_uneven_grid_are_about_equal() {
+    let size = |part| {
+        let grid = "sweep -w 7..10 -H 1..4 -s 2..3 -m 1..6 --dry-run";
+        let sizes = Folder::new().run(&format!("{grid} --shard {part}/5"));
+        column(&sizes, "positions").iter().map(|count| count.parse::<f64>().unwrap()).sum::<f64>()
+    };
+    let sizes = [1, 2, 3, 4, 5].map(size);
+    assert!(sizes.iter().all(|size| (size / sizes[0] - 1.0).abs() < 0.05), "{sizes:?}");
+}
+
+#[test]
+fn three_shards_are_disjoint_and_merge_into_the_whole() {
     let folder = Folder::new();
-    let (mut rows, mut sizes) = (0, Vec::new());
+    let mut rows = 0;
     for part in 1..=3 {
-        folder.run(&format!("{GRID} --shard {part}/3 --out {part}.csv --timings s{part}.csv"));
-        let table = folder.read(&format!("{part}.csv"));
-        rows += table.lines().count() - 1;
-        sizes.push(
-            column(&folder.read(&format!("s{part}.csv")), "positions")
-                .iter()
-                .map(|n| n.parse::<f64>().unwrap())
-                .sum::<f64>(),
-        );
+        folder.run(&format!("{GRID} --shard {part}/3 --out {part}.csv"));
+        rows += folder.read(&format!("{part}.csv")).lines().count() - 1;
     }
     assert_eq!(rows, UNDISTURBED.lines().count() - 1);
-    assert!(sizes.iter().all(|size| (size / sizes[0] - 1.0).abs() < 0.15), "{sizes:?}");
     folder.run("merge 3.csv 1.csv 2.csv --out all.csv");
     assert_eq!(folder.read("all.csv"), *UNDISTURBED);
     assert_eq!(folder.run("sweep -w 2 --shard 2/2").lines().count(), 1);
@@ -204,4 +207,17 @@ fn the_slurm_script_gives_each_task_of_an_array_its_shard() {
     folder.run("sweep 'my grid.toml'");
     let parts = (1..=3).map(|part| format!("parts/part-{part}-of-3.csv")).join(" ");
     assert_eq!(folder.run(&format!("merge {parts}")), folder.read("whole.csv"));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_sweep_that_ignores_hangups_as_under_nohup_outlives_them() {
+    let folder = Folder::new();
+    let script = format!(
+        "trap '' HUP; \"$0\" {GRID} --out t.csv & while kill -HUP $! 2>/dev/null; do sleep 0.01; done; wait $!"
+    );
+    let mut shell = Command::new("sh");
+    shell.args(["-c", &script, env!("CARGO_BIN_EXE_inglenook")]).current_dir(&folder.0);
+    assert_eq!(Run::from(shell.output().unwrap()).code, 0);
+    assert_eq!(folder.read("t.csv"), *UNDISTURBED);
 }
