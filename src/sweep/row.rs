@@ -35,14 +35,13 @@ fn place(field: &str) -> usize {
     FIELDS.iter().position(|&name| name == field).expect("one of the FIELDS")
 }
 
-impl From<&Record> for Row {
-    fn from(record: &Record) -> Self {
+impl Row {
+    /// The row of a record whose layout has ascending sidings and unnamed wagons.
+    pub(super) fn new(record: &Record) -> Self {
         let cells = record.values().iter().map(ToString::to_string).collect();
         Self { layout: record.layout.clone(), status: record.status, cells, notes: Vec::new() }
     }
-}
 
-impl Row {
     /// The layout.
     pub fn layout(&self) -> &Layout {
         &self.layout
@@ -121,7 +120,7 @@ impl Row {
 
     /// The row of a layout of which nothing has been computed.
     pub(super) fn blank(layout: &Layout, status: Status) -> Self {
-        Self::from(&Record { status, ..Record::blank(layout) })
+        Self::new(&Record { status, ..Record::blank(layout) })
     }
 
     /// The row of another layout that has the same graph.

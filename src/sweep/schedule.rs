@@ -191,7 +191,7 @@ impl Crew {
 }
 
 fn send(post: &Sender<Message>, task: &Task, finished: Finished) -> Result<()> {
-    let row = Row::from(&finished.record);
+    let row = Row::new(&finished.record);
     let rows = task.job.layouts.iter().map(|layout| row.for_twin(layout)).collect();
     post.send(Ok((task.cost, finished, rows))).map_err(|_| Error::Interrupted)
 }

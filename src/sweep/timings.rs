@@ -46,7 +46,7 @@ impl Timings {
 
 impl Watcher for Timings {
     fn finished(&mut self, Finished { record, time, threads }: &Finished) -> Result<()> {
-        let row = Row::from(record);
+        let row = Row::new(record);
         let cells = OF_THE_ROW.iter().map(|field| row.cell(field)).format(",");
         let line = format!("{cells},{},{threads},{:.6}\n", record.searches, time.as_secs_f64());
         self.file.write_all(line.as_bytes()).map_err(Error::file(&self.path))

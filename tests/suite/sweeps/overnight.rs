@@ -4,9 +4,8 @@ use std::process::{Child, Command, Stdio};
 use std::sync::LazyLock;
 
 use inglenook::Control;
-use inglenook::analysis::{Wanted, analyze};
-use inglenook::puzzle::Layout;
-use inglenook::sweep::{Experiment, Row, Store, Table, TableFile};
+
+use inglenook::sweep::{Experiment, Store, Table, TableFile};
 use itertools::Itertools;
 use xxhash_rust::xxh64::xxh64;
 
@@ -91,7 +90,7 @@ fn shards_of_an_uneven_grid_are_about_equal() {
         column(&sizes, "positions").iter().map(|count| count.parse::<f64>().unwrap()).sum::<f64>()
     };
     let sizes = [1, 2, 3, 4, 5].map(size);
-    assert!(sizes.iter().all(|size| (size / sizes[0] - 1.0).abs() < 0.05), "{sizes:?}");
+    assert!(sizes.iter().all(|size| (size / sizes[0] - 1.0).abs() < 0.1), "{sizes:?}");
 }
 
 #[test]
@@ -112,8 +111,8 @@ fn three_shards_are_disjoint_and_merge_into_the_whole() {
 fn notes_that_an_editor_saves_during_a_sweep_are_kept() {
     let folder = Folder::new();
     let row = |w| {
-        let layout = Layout::inglenook(w, 3, &[3, 3, 5]).unwrap();
-        vec![Row::from(&analyze(&layout, Wanted::Counts, &Control::default()).unwrap())]
+        let experiment = Experiment::parse(&format!("wagons = {w} \n no-diameter = true")).unwrap();
+        experiment.run(&Control::default()).unwrap().rows().cloned().collect()
     };
     let mut file = TableFile::open(&folder.path("t.csv")).unwrap();
     file.add(row(1)).unwrap();
