@@ -140,6 +140,33 @@ impl Shapes {
         Position::from_valid(stacks)
     }
 
+    /// The order that results if each track t takes the wagons of track `sources[t]`.
+    #[inline]
+    pub(crate) fn exchanged<T: Copy, O: Copy + std::ops::DerefMut<Target = [T]>>(
+        &self,
+        shape: usize,
+        sources: &[u16],
+        order: &O,
+    ) -> O {
+        let (lengths, mut image, mut place) = (self.lengths(shape), *order, 0);
+        for &(track, upwards) in &self.line {
+            let source = usize::from(sources[track]);
+            let length = usize::from(lengths[source]);
+            if length > 0 {
+                let turn =
+                    self.line.iter().position(|&(other, _)| other == source).expect("a track");
+                let start: usize =
+                    self.line[..turn].iter().map(|&(before, _)| usize::from(lengths[before])).sum();
+                let turned = upwards != self.line[turn].1;
+                (0..length).for_each(|i| {
+                    image[place + i] = order[start + if turned { length - 1 - i } else { i }]
+                });
+                place += length;
+            }
+        }
+        image
+    }
+
     /// Each move from a shape: the shape that it leads to, and what it does to the order.
     pub fn moves(&self, shape: usize) -> Vec<(usize, Swap)> {
         self.moves_of_at_most(usize::MAX, shape)

@@ -11,7 +11,7 @@ use itertools::Itertools;
 use num_traits::ToPrimitive;
 use rayon::prelude::*;
 
-use super::engine::{Address, MAX_LABELS, Order, Size, SwapGraph, Tiling};
+use super::engine::{Address, Arrow, MAX_LABELS, Order, Size, SwapGraph, Tiling};
 use crate::control::Control;
 use crate::error::Result;
 use crate::graph::{Counts, Shapes, Swap, factorial};
@@ -25,7 +25,7 @@ pub type Places = [u16; MAX_LABELS];
 pub struct Space {
     pub shapes: Shapes,
     size: Size,
-    moves: Vec<Vec<(u32, Swap)>>,
+    moves: Vec<Vec<Arrow>>,
     /// The sets of places, in colexicographic order.
     subsets: Vec<Places>,
     /// `binomials[i][n]` is C(n, i + 1).
@@ -55,7 +55,8 @@ impl Space {
             shapes: shapes.saturating_mul(subsets),
             moves: moves.saturating_mul(subsets),
         };
-        let bytes = shapes * (40 + 2 * layout.tracks() as u128) + 12 * moves;
+        let bytes =
+            shapes * (40 + 2 * layout.tracks() as u128) + size_of::<Arrow>() as u128 * moves;
         Ok((size, bytes.saturating_add(subsets.saturating_mul(size_of::<Places>() as u128))))
     }
 
@@ -79,10 +80,8 @@ impl Space {
 
     fn new(layout: &Layout, size: Size) -> Result<Self> {
         let (shapes, w, k) = (Shapes::new(layout)?, layout.wagons(), size.labels);
-        let compact = |shape| {
-            shapes.moves(shape).into_iter().map(|(next, swap)| (next as u32, swap)).collect()
-        };
-        let moves = (0..shapes.len()).into_par_iter().with_min_len(256).map(compact).collect();
+        let arrows = |shape| arrows(&shapes, shape);
+        let moves = (0..shapes.len()).into_par_iter().with_min_len(256).map(arrows).collect();
 
         let mut binomials = vec![(0..w).collect_vec()];
         for i in 1..k {
@@ -102,7 +101,7 @@ impl Space {
 
     /// The layout's shapes that are one move from one of them.
     pub fn neighbours(&self, shape: usize) -> impl Iterator<Item = usize> {
-        self.moves[shape].iter().map(|&(next, _)| next as usize)
+        self.moves[shape].iter().map(|arrow| arrow.shape)
     }
 
     fn subset(&self, places: &[u16]) -> usize {
@@ -162,11 +161,11 @@ impl SwapGraph for Space {
         self.size
     }
 
-    fn moves(&self, shape: usize, moves: &mut Vec<(usize, Swap)>) {
+    fn moves(&self, shape: usize, moves: &mut Vec<Arrow>) {
         let (shape, places) = self.split(shape);
-        moves.extend(self.moves[shape].iter().map(|&(next, swap)| {
+        moves.extend(self.moves[shape].iter().map(|&arrow @ Arrow { shape, swap, clique }| {
             if self.subsets.len() == 1 && !places.is_empty() {
-                return (next as usize, swap);
+                return arrow;
             }
             let (p, a, b) = swap.runs();
             let [before, first, second] = [p, p + a, p + a + b]
@@ -176,7 +175,11 @@ impl SwapGraph for Space {
             for (index, &place) in places.iter().enumerate() {
                 images[named.image(index)] = swap.image(place.into()) as u16;
             }
-            (next as usize * self.subsets.len() + self.subset(&images[..places.len()]), named)
+            Arrow {
+                shape: shape * self.subsets.len() + self.subset(&images[..places.len()]),
+                swap: named,
+                clique,
+            }
         }));
     }
 
@@ -191,6 +194,19 @@ impl SwapGraph for Space {
         }
         slots
     }
+}
+
+/// The moves from a shape. Those with one siding make a clique, and so do those of one card.
+fn arrows(shapes: &Shapes, shape: usize) -> Vec<Arrow> {
+    let arrows = shapes.moves(shape).into_iter().map(|(next, swap)| {
+        let mut changes = shapes.lengths(shape).iter().zip(shapes.lengths(next));
+        let track = match shapes.layout().puzzle() {
+            Puzzle::Inglenook => changes.rposition(|(before, after)| before != after),
+            Puzzle::Cards => changes.position(|(before, after)| before > after),
+        };
+        Arrow { shape: next, swap, clique: track.expect("a move changes the shape") as u16 }
+    });
+    arrows.sorted_by_key(|arrow| arrow.clique).collect()
 }
 
 /// Numbers the slots by how much room there is above them, with the headshunt's last.

@@ -44,22 +44,11 @@ impl Bounds {
     /// The open class from which a search promises to close most: the one with most that is open
     /// in and around it. There is none once `best` is proved to be the diameter.
     pub fn most_promising(&self, classes: &Classes, best: u16) -> Option<usize> {
-        let k = super::knobs();
-        let open: Vec<f64> = (0..self.rows.len())
-            .map(|class| (self.open_partners(class, best) as f64).powf(k[4]))
-            .collect();
-        let spread = |weights: &[f64]| -> Vec<f64> {
-            let around = |(own, neighbours): (&f64, &Vec<usize>)| {
-                own + k[5] * neighbours.iter().map(|&next| weights[next]).sum::<f64>()
-            };
-            weights.iter().zip(&classes.neighbours).map(around).collect()
+        let open: Vec<usize> =
+            (0..self.rows.len()).map(|class| self.open_partners(class, best)).collect();
+        let promise = |&class: &usize| {
+            open[class] + classes.neighbours[class].iter().map(|&next| open[next]).sum::<usize>()
         };
-        let mut promise = open.clone();
-        for _ in 0..k[6] as usize {
-            promise = spread(&promise);
-        }
-        (0..open.len())
-            .filter(|&class| open[class] > 0.0)
-            .max_by(|&a, &b| promise[a].total_cmp(&promise[b]))
+        (0..open.len()).filter(|&class| open[class] > 0).max_by_key(promise)
     }
 }

@@ -90,6 +90,14 @@ impl<'a> Classes<'a> {
         self.of[shape] as usize
     }
 
+    /// The class whose wagons are crowded on the fewest tracks. The diameter often starts there.
+    pub fn most_piled_up(&self) -> usize {
+        let crowding = |&leader: &usize| {
+            self.shapes.lengths(leader).iter().map(|&length| length * length).sum::<u16>()
+        };
+        self.leaders.iter().map(crowding).position_max().expect("a layout has a shape")
+    }
+
     /// The fewest moves from a shape of each class to some shape of `class`. Any shape can be
     /// reached from any other, by moving wagons from tracks that have too many.
     pub fn distances(&self, class: usize) -> Vec<u16> {
@@ -125,19 +133,8 @@ impl<'a> Classes<'a> {
     pub fn apply(&self, symmetry: &Symmetry, (shape, mut order): Vertex) -> Vertex {
         order.iter_mut().for_each(|label| *label = symmetry.labels[usize::from(*label)]);
         let Some(tracks) = &symmetry.tracks else { return (shape, order) };
-        let mut slots = [(0, 0); MAX_LABELS];
-        self.shapes
-            .places(shape)
-            .zip(&mut slots)
-            .for_each(|((track, height), slot)| *slot = (track as u16, height as u16));
         let image = self.exchange(shape, tracks);
-        let labels = self.shapes.places(image).map(|(track, height)| {
-            order[slots
-                .iter()
-                .position(|&slot| slot == (tracks[track], height as u16))
-                .expect("equal lengths")]
-        });
-        (image, labels.collect())
+        (image, self.shapes.exchanged(shape, tracks, &order))
     }
 
     /// Which track each should take its wagons from to make `shape` a leader, unless it is one.

@@ -22,19 +22,6 @@ use crate::control::Control;
 use crate::error::{Error, Result};
 use crate::puzzle::{Layout, Wagon};
 
-fn knobs() -> &'static [f64] {
-    static K: std::sync::LazyLock<Vec<f64>> = std::sync::LazyLock::new(|| {
-        let mut k = vec![50., 0.6, 2000., 256., 1., 1., 1., 20000., 0., 0., 0.];
-        for (i, v) in
-            std::env::var("D").unwrap_or_default().split(',').filter_map(|x| x.split_once('='))
-        {
-            k[i.parse::<usize>().unwrap()] = v.parse().unwrap()
-        }
-        k
-    });
-    &K
-}
-
 /// The bytes that all searches together may keep, on all ranks. It depends on the graph alone, so
 /// that the searches and the witnesses are the same on any machine.
 fn allowance(size: Size) -> u128 {
@@ -95,38 +82,14 @@ fn close_every_class(
 ) -> Result<()> {
     let (classes, control) = (surveyor.classes, surveyor.control);
     let (mut bounds, mut suspects) = (Bounds::new(classes.len()), Suspects::new(classes.len()));
-    let k = knobs();
-    while let Some(mut class) = bounds.most_promising(classes, longest.moves) {
-        if let Some(last) = surveys.last()
-            && surveys.len() as f64 <= k[8]
-        {
-            class = (0..classes.len())
-                .filter(|&c| bounds.open_partners(c, longest.moves) > 0)
-                .max_by_key(|&c| (last.depths[c], bounds.open_partners(c, longest.moves)))
-                .unwrap();
-        }
-        let t = std::time::Instant::now();
+    let mut next = Some(classes.most_piled_up());
+    while let Some(class) = next {
         let survey = surveyor.survey(class, surveys.len() + 1, longest)?;
-        let t1 = t.elapsed();
         bounds.learn(&classes.distances(class), &survey.depths);
         surveys.push(survey);
-        let open = |b: &Bounds| {
-            (0..classes.len()).filter(|&c| b.open_partners(c, longest.moves) > 0).count()
-        };
-        let before = open(&bounds);
         suspects.acquit(classes, surveys, longest.moves, &mut bounds, control)?;
-        if k[9] > 0. {
-            let s = surveys.last().unwrap();
-            eprintln!(
-                "{:?} ecc {} kept {:?} open {before} -> {} search {t1:?} acquit {:?}",
-                surveyor.space.shapes.lengths(classes.leaders[class]),
-                s.depths.iter().max().unwrap(),
-                s.kept.iter().map(|k| (s.volume - k.volume, k.bytes >> 10)).collect::<Vec<_>>(),
-                open(&bounds),
-                t.elapsed() - t1
-            );
-        }
         make_room(surveys, surveyor.allowance);
+        next = bounds.most_promising(classes, longest.moves);
     }
     Ok(())
 }

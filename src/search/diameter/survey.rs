@@ -11,6 +11,12 @@ use crate::search::engine::{Address, Ball, Snapshot};
 use crate::search::mobility::easiest_first;
 use crate::search::space::Space;
 
+/// A search keeps one anchor for so many chunks of the graph, up to [`MOST_ANCHORS`].
+const CHUNKS_PER_ANCHOR: u64 = 100;
+const MOST_ANCHORS: u64 = 10_000;
+/// A ball is worth a copy once no more than this part of its chunks is partial.
+const RAGGEDNESS: f64 = 0.35;
+
 /// A position near the source.
 pub struct Anchor {
     /// Its distance from the source.
@@ -57,12 +63,12 @@ pub struct Surveyor<'a> {
 impl Surveyor<'_> {
     /// Searches from a class. `longest` is kept up to date even if the search is cut short.
     pub fn survey(&mut self, class: usize, search: usize, longest: &mut Longest) -> Result<Survey> {
-        let k = super::knobs();
         let (source, classes, control) = (self.source(class), self.classes, self.control);
         let (ball, labels) = (&mut self.ball, source.1.len());
         let mut anchors: Vec<Vec<Anchor>> = (0..classes.len()).map(|_| Vec::new()).collect();
         let (mut kept, mut anchors_wanted) =
-            (VecDeque::new(), (ball.chunks() as f64 / k[0]).min(k[7]) as usize);
+            (VecDeque::new(), MOST_ANCHORS.min(ball.chunks() / CHUNKS_PER_ANCHOR));
+        let has_anchors = anchors_wanted > 0;
         ball.start_at(Address::of(source.0, &source.1), control)?;
         while !ball.is_everything() && ball.grow(control)? {
             let moves = ball.radius() as u16;
@@ -83,7 +89,7 @@ impl Surveyor<'_> {
                 })?;
             }
             let bytes = ball.snapshot_bytes();
-            if ball.raggedness() <= k[1] && bytes <= self.allowance / 2 {
+            if has_anchors && ball.raggedness() <= RAGGEDNESS && bytes <= self.allowance / 2 {
                 while bytes + kept.iter().map(|kept: &Kept| kept.bytes).sum::<u64>()
                     > self.allowance
                 {
@@ -117,8 +123,7 @@ impl Surveyor<'_> {
 }
 
 impl Survey {
-    /// The smallest kept ball that is sure to hold everything within `radius`, or the largest that
-    /// is sure to hold nothing else: both, if that radius was kept.
+    /// The ball of this radius, if it was kept.
     #[inline]
     pub fn ball(&self, radius: u16) -> Option<&Kept> {
         let index = radius.checked_sub(self.kept.front()?.radius)?;

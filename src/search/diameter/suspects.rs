@@ -5,8 +5,6 @@
 //! radius L − j, then d(v, y) = d(gv, gy) ≤ j + (L − j) = L. So one anchor leaves few *suspects*
 //! y that may be more than L from v, and the other anchors, of either end's class, acquit most.
 
-use std::cmp::Reverse;
-
 use itertools::Itertools;
 use rayon::prelude::*;
 
@@ -16,6 +14,13 @@ use super::survey::{Kept, Survey};
 use crate::control::Control;
 use crate::error::Result;
 use crate::search::engine::Address;
+
+/// A search visits about this many positions in the time that it takes to try one suspect.
+const POSITIONS_PER_SUSPECT: u64 = 600;
+/// A class that is left with more suspects than this probably has a position that is too far.
+const MOST_KEPT: usize = 256;
+/// How many suspects are listed at a time, if that takes no more than `MOST_KEPT` passes.
+const SLICE: u64 = 1 << 14;
 
 /// An anchor with the ball of radius L − j of its search.
 struct Alibi<'a> {
@@ -37,6 +42,7 @@ struct Trial<'a> {
     classes: &'a Classes<'a>,
     /// For each class, the alibis that leave fewest suspects first.
     alibis: Vec<Vec<Alibi<'a>>>,
+    best: u16,
     control: &'a Control,
 }
 
@@ -54,38 +60,61 @@ impl Suspects {
         bounds: &mut Bounds,
         control: &Control,
     ) -> Result<()> {
-        let k = super::knobs();
         let alibis = (0..classes.len()).map(|class| alibis(surveys, class, best, bounds)).collect();
-        let trial = Trial { classes, alibis, control };
-        let affordable = (surveys[0].volume as f64 / k[2]).min(4e6) as u64;
-        let cheapest_first = (0..classes.len())
-            .filter_map(|class| Some((trial.alibis[class].first()?.suspects(), class)))
-            .sorted();
-        for (count, class) in cheapest_first {
-            let is_open = |shape| bounds.is_open(class, classes.of(shape), best);
-            let list = &mut self.0[class];
-            *list = match list.take() {
-                Some(list) => Some(trial.hear(
-                    class,
-                    list.into_iter().filter(|vertex| is_open(vertex.0)).collect(),
-                    0,
-                )?),
-                None if count * bounds.open_partners(class, best) as u64
-                    <= affordable * classes.len() as u64 =>
+        let trial = Trial { classes, alibis, best, control };
+        let search = surveys[0].volume / POSITIONS_PER_SUSPECT;
+        // First the bargains, which together cost a tenth of a search. The other classes are tried
+        // only if that may close them all for less than the search that is otherwise due.
+        for (mut budget, all_or_none) in [(search / 10, false), (search, true)] {
+            let open = (0..classes.len()).filter(|&class| bounds.open_partners(class, best) > 0);
+            let costs = open
+                .map(|class| (self.cost(&trial, class, bounds).unwrap_or(search / 2), class))
+                .sorted()
+                .collect_vec();
+            if all_or_none && costs.iter().map(|&(cost, _)| cost).sum::<u64>() > budget {
+                break;
+            }
+            for (_, class) in costs {
+                if let Some(left) =
+                    self.cost(&trial, class, bounds).and_then(|cost| budget.checked_sub(cost))
                 {
-                    trial.round_up(class, is_open)?
+                    budget = left;
+                    self.try_class(&trial, class, bounds)?;
                 }
-                None => None,
-            };
-            if let Some(list) = list {
-                let mut suspected = vec![false; classes.len()];
-                list.iter().for_each(|vertex| suspected[classes.of(vertex.0)] = true);
-                (0..classes.len())
-                    .filter(|&other| !suspected[other])
-                    .for_each(|other| bounds.lower(class, other, best));
             }
         }
-        let _ = Reverse(0);
+        Ok(())
+    }
+
+    /// About how many suspects must be rounded up for an open class, if it has an alibi.
+    fn cost(&self, trial: &Trial, class: usize, bounds: &Bounds) -> Option<u64> {
+        let open = bounds.open_partners(class, trial.best) as u64;
+        let alibi = trial.alibis[class].first().filter(|_| open > 0)?;
+        Some(if self.0[class].is_some() {
+            0
+        } else {
+            alibi.suspects() * open / trial.classes.len() as u64
+        })
+    }
+
+    fn try_class(&mut self, trial: &Trial, class: usize, bounds: &mut Bounds) -> Result<()> {
+        let Trial { classes, best, .. } = *trial;
+        let is_open = |shape| bounds.is_open(class, classes.of(shape), best);
+        self.0[class] = match self.0[class].take() {
+            Some(list) => Some(trial.hear(
+                class,
+                list.into_iter().filter(|vertex| is_open(vertex.0)).collect(),
+                0,
+            )?),
+            None => trial.round_up(class, is_open)?,
+        };
+        if let Some(list) = &self.0[class] {
+            let mut suspected = vec![false; classes.len()];
+            list.iter().for_each(|vertex| suspected[classes.of(vertex.0)] = true);
+            (0..classes.len())
+                .filter(|&other| !suspected[other])
+                .for_each(|other| bounds.lower(class, other, best));
+        }
         Ok(())
     }
 }
@@ -109,19 +138,19 @@ fn alibis<'a>(surveys: &'a [Survey], class: usize, best: u16, bounds: &Bounds) -
 
 impl Trial<'_> {
     /// The suspects that the class's best alibi leaves in the open shapes, less those that the
-    /// other alibis acquit. Gives up if many remain, which a sample of the tiles often shows.
+    /// other alibis acquit. Gives up as soon as it seems that too many will remain.
     fn round_up(
         &self,
         class: usize,
         is_open: impl Fn(usize) -> bool + Sync,
     ) -> Result<Option<Vec<Vertex>>> {
-        let k = super::knobs();
         let alibi = &self.alibis[class][0];
         let (to_standard, labels) =
             (alibi.from_standard.inverse(), self.classes.standard(class).1.len());
+        let slices = MOST_KEPT.min(alibi.suspects().div_ceil(SLICE) as usize);
         let mut remaining = Vec::new();
-        for (sample, most) in [(true, k[3] as usize / 16), (false, k[3] as usize)] {
-            let tiles = |tile: usize, shape| tile.is_multiple_of(17) == sample && is_open(shape);
+        for slice in 0..slices {
+            let tiles = |tile: usize, shape| tile % slices == slice && is_open(shape);
             let own =
                 alibi.component.ball.beyond(&alibi.within.ball, tiles).map(|address| {
                     [address.tile, address.chunk, address.bit].map(|part| part as u32)
@@ -137,7 +166,7 @@ impl Trial<'_> {
                     self.classes.apply(&to_standard, Address { tile, chunk, bit }.vertex(labels))
                 });
             remaining.extend(self.hear(class, suspects.collect(), 1)?);
-            if remaining.len() > most {
+            if remaining.len() > MOST_KEPT * (slice + 1).max(slices / 8) / slices {
                 return Ok(None);
             }
         }

@@ -2,21 +2,17 @@
 
 use std::sync::Arc;
 
-use fearless_simd::dispatch;
 use rayon::prelude::*;
 
-use super::batch::BATCH;
 use super::index::{Address, Chunk};
-use super::level::{Level, Scratch, State, Totals, count_common};
+use super::level::Level;
 use super::region::Region;
+use super::state::{State, Totals};
 use super::store::Store;
 use super::tile::Tile;
-use super::tiling::{Size, Tiling};
+use super::tiling::{GRAIN, Size, Tiling};
 use crate::control::Control;
 use crate::error::Result;
-
-/// Fewer batches than this are not worth waking another thread for.
-const FEWEST_BATCHES: usize = 2;
 
 /// The vertices within some number of moves of the sources. Each rank holds its own tiles.
 pub struct Ball {
@@ -71,7 +67,7 @@ impl Ball {
         sources: impl Fn(usize) -> Tile<'a> + Sync,
         control: &Control,
     ) -> Result<()> {
-        let tiles = (0..self.tiling.len()).into_par_iter().with_min_len(16 * BATCH);
+        let tiles = (0..self.tiling.len()).into_par_iter().with_min_len(GRAIN);
         let states = tiles.clone().map(|tile| {
             let source = sources(tile);
             // SAFETY: the ball is borrowed mutably, and each tile comes up once.
@@ -80,7 +76,7 @@ impl Ball {
             let count = self
                 .counted
                 .as_ref()
-                .map_or(0, |counted| count_common(source, counted.tile(tile), self.tiling.extent));
+                .map_or(0, |counted| source.count_in(counted.tile(tile), self.tiling.extent));
             State {
                 full: source.full,
                 partial: source.partial,
@@ -93,10 +89,7 @@ impl Ball {
         tiles.map(|_| State::default()).collect_into_vec(&mut self.previous);
         self.radius = 0;
         self.total(
-            self.states
-                .par_chunks(16 * BATCH)
-                .map(Totals::of)
-                .reduce(Totals::default, Totals::plus),
+            self.states.par_chunks(GRAIN).map(Totals::of).reduce(Totals::default, Totals::plus),
             control,
         )
     }
@@ -118,14 +111,17 @@ impl Ball {
                 counted: self.counted.as_ref(),
             };
             let Some(window) = next.chunks_mut(halo.window).nth(number) else { continue };
-            let batches = window.par_chunks_mut(BATCH).enumerate().with_min_len(FEWEST_BATCHES);
-            let grown = batches.map_init(Scratch::default, |scratch, (batch, next)| {
-                let first = number * halo.window + batch * BATCH;
-                let batch = &tiling.batches[first / BATCH];
+            let first_batch = number * halo.window / halo.batch;
+            let batches = window.par_chunks_mut(halo.batch).zip(first_batch..tiling.batches.len());
+            let grown = batches.with_max_len(1).map(|(next, batch)| {
+                control.check()?;
                 // SAFETY: each batch comes up once, and the ball is borrowed mutably.
-                control.check().map(|()| dispatch!(control.vectors(), simd => unsafe { level.grow(simd, first, batch, next, scratch) }))
+                Ok(unsafe {
+                    level.grow(control.vectors(), batch * halo.batch, &tiling.batches[batch], next)
+                })
             });
-            totals = totals.plus(grown.try_reduce(Totals::default, |a, b| Ok(a.plus(b)))?);
+            totals =
+                totals.plus(grown.try_reduce(Totals::default, |a, b| Result::<_>::Ok(a.plus(b)))?);
         }
         std::mem::swap(states, next);
         self.total(totals, control)?;
@@ -157,7 +153,7 @@ impl Ball {
 
     /// How many vertices it has.
     pub fn volume(&self, control: &Control) -> Result<u64> {
-        let tiles = (0..self.states.len()).into_par_iter().with_min_len(16 * BATCH);
+        let tiles = (0..self.states.len()).into_par_iter().with_min_len(GRAIN);
         let own =
             tiles.map(|tile| u64::from(self.tile(tile).count(self.tiling.extent))).sum::<u64>();
         Ok(control.cluster().gather(vec![own])?.into_iter().sum())

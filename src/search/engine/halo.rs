@@ -9,7 +9,7 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-use super::batch::{BATCH, Batch, Edge};
+use super::batch::{Batch, Edge};
 use super::index::{Chunk, ones};
 use super::tile::Tile;
 use crate::cluster::Cluster;
@@ -23,6 +23,8 @@ pub struct Halo {
     tiles: usize,
     /// How many tiles a rank owns, the last ones excepted.
     share: usize,
+    /// How many of them make a batch.
+    pub batch: usize,
     /// How many of them it grows in one round: a whole number of batches.
     pub window: usize,
     pub rounds: Vec<Round>,
@@ -39,13 +41,15 @@ pub struct Round {
 impl Halo {
     pub fn new(tiles: usize, cluster: &Cluster) -> Self {
         let share = tiles.div_ceil(cluster.size());
-        let window =
-            share.div_ceil(if cluster.size() == 1 { 1 } else { ROUNDS }).next_multiple_of(BATCH);
+        let rounds = if cluster.size() == 1 { 1 } else { ROUNDS };
+        let batch = Batch::size(share / rounds);
+        let window = share.div_ceil(rounds).next_multiple_of(batch);
         let round = Round { exports: vec![Vec::new(); cluster.size()], ghosts: Vec::new() };
         Self {
             cluster: cluster.clone(),
             tiles,
             share,
+            batch,
             window,
             rounds: vec![round; share.div_ceil(window)],
         }
@@ -65,14 +69,13 @@ impl Halo {
         }
         let own = self.own();
         let foreign = |edge: &Edge| !own.contains(&(edge.tile as usize));
-        let exports: Vec<_> = (batches.par_iter().enumerate())
-            .flat_map_iter(|(number, batch)| {
-                let edges = (0..batch.len())
-                    .flat_map(|tile| batch.edges_of(tile).iter().map(move |edge| (tile, edge)));
-                edges
-                    .filter(|(_, edge)| foreign(edge))
-                    .map(move |(tile, edge)| ((number * BATCH + tile) as u32, edge.tile as usize))
-            })
+        let crossings = batches.par_iter().enumerate().flat_map_iter(|(number, batch)| {
+            let edges = (number * self.batch..)
+                .zip(batch.lists())
+                .flat_map(|(tile, (_, edges))| edges.iter().map(move |edge| (tile as u32, edge)));
+            edges.filter(|(_, edge)| foreign(edge)).map(|(tile, edge)| (tile, edge.tile as usize))
+        });
+        let exports: Vec<_> = crossings
             .map(|(tile, other)| (other % self.share / self.window, other / self.share, tile))
             .collect();
         for (round, rank, tile) in exports {
@@ -81,7 +84,7 @@ impl Halo {
                 list.push(tile);
             }
         }
-        batches.par_chunks_mut(self.window / BATCH).zip(&mut self.rounds).for_each(
+        batches.par_chunks_mut(self.window / self.batch).zip(&mut self.rounds).for_each(
             |(batches, round)| {
                 round.ghosts = batches
                     .iter()
@@ -139,7 +142,7 @@ impl Halo {
         let messages: Vec<_> = round
             .exports
             .iter()
-            .map(|tiles| tiles.par_chunks(BATCH).map(pack).collect::<Vec<_>>().concat())
+            .map(|tiles| tiles.par_chunks(self.batch).map(pack).collect::<Vec<_>>().concat())
             .collect();
         self.cluster.exchange(&messages.iter().map(Vec::as_slice).collect::<Vec<_>>())
     }

@@ -74,18 +74,15 @@ static BLOCKS: LazyLock<Blocks> = LazyLock::new(|| {
     blocks
 });
 
-/// Labels 0 to 3 are the corners of a square, with 0 opposite 1 and 2 opposite 3. The byte says
-/// what no symmetry of the square changes: the place of label 4, and that of the corner opposite
-/// the first. The bit says which diagonal comes first, and which end of each.
+/// Labels 0 to 3 are the corners of a square, in turn. The byte says what no symmetry of the square
+/// changes: the place of label 4, and that of the corner opposite the first. The bit is twice the
+/// first corner, plus one if the corner before it comes sooner than the corner after it.
 fn bit_in_block(order: &[u8]) -> usize {
     let place = |label| order.iter().position(|&found| found == label).expect("five labels");
     let first = order[usize::from(order[0] == 4)];
-    let opposite = place(first ^ 1) - usize::from(place(4) < place(first ^ 1));
-    let byte = 3 * place(4) + opposite - 1;
-    8 * byte
-        + 4 * usize::from(first >= 2)
-        + 2 * usize::from(place(3) < place(2))
-        + usize::from(place(1) < place(0))
+    let [after, opposite, before] = [1, 2, 3].map(|turn| place((first + turn) % 4));
+    let byte = 3 * place(4) + opposite - usize::from(place(4) < opposite) - 1;
+    8 * byte + 2 * usize::from(first) + usize::from(before < after)
 }
 
 impl Order {

@@ -4,11 +4,12 @@
 //! in the first-level cache, and [`Sum::merge`] packs that and the old tile into the new one. Both
 //! ask for a chunk of the data that comes next for each chunk that they finish.
 
-use bytemuck::{cast_mut, cast_ref};
-use fearless_simd::{Bytes, Simd, SimdBase, SimdCombine, SimdMask, u8x16, u8x32, u16x16};
+use bytemuck::{cast, cast_ref};
+use fearless_simd::{Bytes, Simd, SimdBase, SimdCombine, SimdInt, SimdMask, u8x16, u8x32, u16x16};
 
+use super::cache::Prefetch;
 use super::index::{Chunk, ones};
-use super::routes::{Network, Route};
+use super::routes::{self, Network, Route};
 use super::tile::{Extent, Tile};
 
 type Vectors<S> = [u16x16<S>; 3];
@@ -50,20 +51,25 @@ impl Sum {
             ahead.next();
             self.or(simd, to, load(simd, packed(route.sources[to][0])));
         }
-        let factors = std::hint::black_box([17, 5, 3]);
-        let factors = [
-            u16x16::splat(simd, factors[0]),
-            u16x16::splat(simd, factors[1]),
-            u16x16::splat(simd, factors[2]),
-        ];
+        // Hidden from the compiler, which would make three instructions of one multiplication.
+        let fold = u16x16::splat(simd, std::hint::black_box(257_u16.wrapping_neg()));
         for to in ones(wanted & route.permuted) {
             ahead.next();
             let [from, network] = route.sources[to];
             self.or(
                 simd,
                 to,
-                permute(simd, packed(from), &networks[usize::from(network) % 64], factors),
+                permute(simd, packed(from), &networks[usize::from(network) % 64], fold),
             );
+        }
+    }
+
+    /// Moves the chunks `open`, which are all that were added to, to the front of `packed`.
+    #[inline(always)]
+    pub fn pack(&mut self, open: u64, packed: &mut [Chunk], mut ahead: Prefetch) {
+        for (chunk, packed) in ones(open).zip(packed) {
+            ahead.next();
+            *packed = std::mem::take(&mut self.0[chunk]);
         }
     }
 
@@ -112,25 +118,46 @@ impl Sum {
 
 /// Moves whole blocks, then bytes within blocks, then bits within bytes.
 #[inline(always)]
-fn permute<S: Simd>(simd: S, chunk: &Chunk, network: &Network, factors: Vectors<S>) -> Vectors<S> {
+fn permute<S: Simd>(simd: S, chunk: &Chunk, network: &Network, fold: u16x16<S>) -> Vectors<S> {
     let mut image = [u16x16::splat(simd, 0); 3];
-    for (pair, [bytes, masks @ ..]) in network.stages.iter().enumerate() {
-        let blocks = block(simd, chunk, network.blocks[2 * pair]).combine(block(
-            simd,
-            chunk,
-            network.blocks[2 * pair + 1],
-        ));
-        let mut x = u16x16::from_bytes(
-            blocks.swizzle_dyn_within_blocks(u8x32::load_array_ref(simd, bytes)),
-        );
-        for (stage, distance) in [4, 2, 1].into_iter().enumerate() {
-            // The factor is 1 + 2^distance, which copies each difference to its partner's place.
-            let differences = (x ^ (x >> distance)) & vector(simd, &masks[stage]);
-            x ^= differences * factors[stage];
-        }
-        image[pair] = x;
+    for (pair, [even, odd]) in network.bytes.iter().enumerate() {
+        let first = block(simd, chunk, network.blocks[2 * pair]);
+        let blocks = first.combine(block(simd, chunk, network.blocks[2 * pair + 1]));
+        image[pair] = turn(simd, blocks, even, fold) >> 8 | turn(simd, blocks, odd, fold) & 0xff00;
     }
     image
+}
+
+/// Makes 16 bytes, each in the high half of a word. The word starts with the source's even bits in
+/// one half and its odd bits in the other. One multiplication shifts both and adds them, and one
+/// by `fold`, which is −257, wraps the shifts round into turns.
+#[inline(always)]
+fn turn<S: Simd>(simd: S, blocks: u8x32<S>, bytes: &routes::Bytes, fold: u16x16<S>) -> u16x16<S> {
+    let twice = blocks.swizzle_dyn_within_blocks(u8x32::load_array_ref(simd, &bytes.sources));
+    multiply_halves(simd, u16x16::from_bytes(twice) & 0xaa55, vector(simd, &bytes.turns)) * fold
+}
+
+/// Multiplies unsigned bytes by signed ones, and adds the two products in each word. The sum
+/// must fit a signed word.
+#[inline(always)]
+#[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
+fn multiply_halves<S: Simd>(simd: S, unsigned: u16x16<S>, signed: u16x16<S>) -> u16x16<S> {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(avx2) = simd.level().as_avx2() {
+        use std::arch::x86_64::{__m256i, _mm256_maddubs_epi16};
+        fearless_simd::kernel!(
+            #[inline(always)]
+            fn in_one_instruction(_avx2: Avx2, a: __m256i, b: __m256i) -> __m256i {
+                _mm256_maddubs_epi16(a, b)
+            }
+        );
+        return u16x16::load_array(
+            simd,
+            cast(in_one_instruction(avx2, cast(unsigned.to_array()), cast(signed.to_array()))),
+        );
+    }
+    let high = |words: u16x16<S>| (words.cast_signed() >> 8).cast_unsigned();
+    (unsigned & 0xff) * high(signed << 8) + (unsigned >> 8) * high(signed)
 }
 
 #[inline(always)]
@@ -153,36 +180,11 @@ fn load<S: Simd>(simd: S, chunk: &Chunk) -> Vectors<S> {
 }
 
 #[inline(always)]
-fn store<S: Simd>(vectors: Vectors<S>, chunk: &mut Chunk) {
-    let parts: &mut [[u16; 16]; 3] = cast_mut(chunk);
-    for (vector, part) in vectors.into_iter().zip(parts) {
-        vector.store_array(part);
-    }
+fn store<S: Simd>([x, y, z]: Vectors<S>, chunk: &mut Chunk) {
+    *chunk = cast([x.to_array(), y.to_array(), z.to_array()]);
 }
 
 #[inline(always)]
 fn equal<S: Simd>(simd: S, [a, b, c]: Vectors<S>, [x, y, z]: Vectors<S>) -> bool {
     ((a ^ x) | (b ^ y) | (c ^ z)).simd_eq(u16x16::splat(simd, 0)).all_true()
-}
-
-/// Chunks that will be needed soon. They are only ever hinted at, so the end need not be known.
-#[derive(Clone, Copy)]
-pub struct Prefetch(*const Chunk);
-
-impl Prefetch {
-    #[inline(always)]
-    pub fn of(chunks: &[Chunk]) -> Self {
-        Self(chunks.as_ptr())
-    }
-
-    #[inline(always)]
-    fn next(&mut self) {
-        #[cfg(target_arch = "x86_64")]
-        for offset in [0, 48] {
-            use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-            // SAFETY: every x86-64 has the instruction, and it cannot fault on any address.
-            unsafe { _mm_prefetch::<_MM_HINT_T0>(self.0.wrapping_byte_add(offset).cast()) };
-        }
-        self.0 = self.0.wrapping_add(1);
-    }
 }

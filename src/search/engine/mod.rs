@@ -7,6 +7,7 @@
 
 mod ball;
 mod batch;
+mod cache;
 mod halo;
 mod index;
 mod kernel;
@@ -15,6 +16,7 @@ mod listing;
 mod region;
 mod routes;
 mod snapshot;
+mod state;
 mod store;
 mod tile;
 mod tiling;
@@ -23,4 +25,4 @@ pub use ball::Ball;
 pub use index::{Address, LOW, MAX_LABELS, Order};
 pub use region::{Pins, Region};
 pub use snapshot::Snapshot;
-pub use tiling::{Size, SwapGraph, Tiling};
+pub use tiling::{Arrow, Size, SwapGraph, Tiling};

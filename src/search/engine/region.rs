@@ -8,10 +8,9 @@ use std::sync::{LazyLock, Mutex};
 
 use rayon::prelude::*;
 
-use super::batch::BATCH;
 use super::index::{Chunk, LOW, ones};
 use super::tile::{Extent, Tile};
-use super::tiling::Tiling;
+use super::tiling::{GRAIN, Tiling};
 use crate::control::Control;
 use crate::error::Result;
 
@@ -73,15 +72,13 @@ impl Region {
             Ok(colour)
         };
         let mut colours = vec![NOTHING; tiling.len()];
-        colours.par_chunks_mut(BATCH).enumerate().with_min_len(4).try_for_each(
-            |(batch, colours)| {
-                let mut pins = Vec::new();
-                for (tile, slot) in (batch * BATCH..).zip(colours) {
-                    *slot = colour(&mut pins, tile)?;
-                }
-                control.check()
-            },
-        )?;
+        colours.par_chunks_mut(GRAIN).enumerate().try_for_each(|(part, colours)| {
+            let mut pins = Vec::new();
+            for (tile, slot) in (part * GRAIN..).zip(colours) {
+                *slot = colour(&mut pins, tile)?;
+            }
+            control.check()
+        })?;
         let (known, bytes) = known.into_inner().expect("no thread panics");
         let mut lists: Vec<_> = known.into_iter().collect();
         lists.sort_unstable_by_key(|&(_, colour)| colour);
@@ -107,7 +104,7 @@ impl Region {
     pub(super) fn count(&self, extent: &Extent) -> u64 {
         (0..self.colours.len())
             .into_par_iter()
-            .with_min_len(16 * BATCH)
+            .with_min_len(GRAIN)
             .map(|tile| u64::from(self.tile(tile).count(extent)))
             .sum()
     }

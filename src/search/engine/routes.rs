@@ -29,11 +29,19 @@ struct Sweep {
 #[derive(Clone, Copy, Default)]
 #[repr(C, align(32))]
 pub struct Network {
-    /// For each pair of blocks: which byte each byte comes from, and then which bits to exchange
-    /// with those 4, 2 and 1 places above them.
-    pub stages: [[[u8; 32]; 4]; 3],
+    /// For each pair of blocks: how its even bytes are made, and its odd bytes.
+    pub bytes: [[Bytes; 2]; 3],
     /// The offset in bytes of the block that each block comes from: a multiple of 16 below 96.
     pub blocks: [u8; 6],
+}
+
+/// How 16 bytes of an image are made. Each has two entries, for its source's even and odd bits.
+#[derive(Clone, Copy, Default)]
+pub struct Bytes {
+    /// The byte of the block that the bits come from.
+    pub sources: [u8; 32],
+    /// −2^k, where the bits turn k places to the left. A signed byte has no +2^7.
+    pub turns: [u8; 32],
 }
 
 /// Every route and every network, by [`number`].
@@ -109,28 +117,18 @@ impl Route {
 
 impl Network {
     fn new(swap: Swap) -> Self {
-        // Byte 15 of a block is always zero, and stays where it is.
-        let mut network =
-            Self { stages: [[[15; 32], [0; 32], [0; 32], [0; 32]]; 3], blocks: [0; 6] };
-        // The stages keep bits 2n and 2n + 1 together, and the second stage's choice within each
-        // nibble, so following one bit of each pair shows all that they must do.
-        for from in (0..768).step_by(2).filter(|bit| bit % 128 < 120) {
+        // A symmetry of the square turns a byte's even bits one way and its odd bits the other, so
+        // following one of each is enough. Byte 15 of a block is multiplied by zero.
+        let mut network = Self::default();
+        for from in (0..768).filter(|bit| bit % 128 < 120 && bit % 8 < 2) {
             let mut order = Order::in_chunk(from);
             swap.apply(&mut order);
             let to = Address::of(0, &order).bit;
             network.blocks[to / 128] = (16 * (from / 128)) as u8;
-            let (stages, byte) = (&mut network.stages[to / 256], to % 256 / 8);
-            stages[0][byte] = (from % 128 / 8) as u8;
-            let mut bit = from % 8;
-            for (mask, distance) in stages[1..].iter_mut().zip([4, 2, 1]) {
-                if (bit ^ to) & distance != 0 {
-                    mask[byte] |= match distance {
-                        1 => 1 << (bit & !1),
-                        _ => 3 << (bit & !distance),
-                    };
-                    bit ^= distance;
-                }
-            }
+            let (bytes, entry) =
+                (&mut network.bytes[to / 256][to / 8 % 2], to % 256 / 16 * 2 + from % 2);
+            bytes.sources[entry] = (from % 128 / 8) as u8;
+            bytes.turns[entry] = (1_u8 << ((to + 8 - from % 8) % 8)).wrapping_neg();
         }
         network
     }

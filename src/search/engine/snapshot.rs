@@ -5,15 +5,14 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::ball::Ball;
-use super::batch::BATCH;
 use super::index::{Address, Chunk, ones};
 use super::tile::Tile;
-use super::tiling::{Size, Tiling};
+use super::tiling::{GRAIN, Size, Tiling};
 
 /// This rank's part of a ball, as it was at one radius.
 pub struct Snapshot {
     tiling: Arc<Tiling>,
-    batches: Vec<Copied>,
+    parts: Vec<Copied>,
 }
 
 struct Copied {
@@ -37,19 +36,16 @@ impl Ball {
     }
 
     pub fn snapshot(&self) -> Snapshot {
-        let batches =
-            self.tiling.batches.par_iter().enumerate().with_min_len(4).map(|(number, batch)| {
-                let tiles =
-                    (number * BATCH..number * BATCH + batch.len()).map(|tile| self.tile(tile));
-                let mut packed =
-                    Vec::with_capacity(tiles.clone().map(|tile| tile.packed.len()).sum());
-                let tiles = tiles.map(|tile| {
-                    packed.extend_from_slice(tile.packed);
-                    (tile.full, tile.partial, packed.len() - tile.packed.len())
-                });
-                Copied { tiles: tiles.collect(), packed }
+        let parts = self.tiling.numbers.par_chunks(GRAIN).enumerate().map(|(number, part)| {
+            let tiles = (number * GRAIN..number * GRAIN + part.len()).map(|tile| self.tile(tile));
+            let mut packed = Vec::with_capacity(tiles.clone().map(|tile| tile.packed.len()).sum());
+            let tiles = tiles.map(|tile| {
+                packed.extend_from_slice(tile.packed);
+                (tile.full, tile.partial, packed.len() - tile.packed.len())
             });
-        Snapshot { tiling: self.tiling.clone(), batches: batches.collect() }
+            Copied { tiles: tiles.collect(), packed }
+        });
+        Snapshot { tiling: self.tiling.clone(), parts: parts.collect() }
     }
 }
 
@@ -61,9 +57,9 @@ impl Snapshot {
 
     #[inline]
     fn tile(&self, tile: usize) -> Tile<'_> {
-        let batch = &self.batches[tile / BATCH];
-        let (full, partial, start) = batch.tiles[tile % BATCH];
-        Tile { full, partial, packed: &batch.packed[start..] }
+        let part = &self.parts[tile / GRAIN];
+        let (full, partial, start) = part.tiles[tile % GRAIN];
+        Tile { full, partial, packed: &part.packed[start..] }
     }
 
     /// Whether a vertex is in this rank's part of the ball.
@@ -82,7 +78,7 @@ impl Snapshot {
         test: impl Fn(usize, usize) -> bool + Sync + Send,
     ) -> impl ParallelIterator<Item = Address> {
         let (extent, tiles_per_shape) = (self.tiling.extent, self.tiling.tiles_per_shape);
-        let tiles = self.tiling.numbers.par_iter().enumerate().with_min_len(BATCH);
+        let tiles = self.tiling.numbers.par_iter().enumerate().with_min_len(GRAIN);
         tiles.flat_map_iter(move |(tile, &number)| {
             let (with, without, tile) = (self.tile(tile), earlier.tile(tile), number as usize);
             let chunks = (with.full | with.partial) & !without.full;

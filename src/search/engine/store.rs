@@ -9,6 +9,9 @@ use crate::error::{Result, too_large};
 #[cfg(target_os = "linux")]
 const HUGE: usize = 2 << 20;
 
+/// The size from which writes bypass the caches.
+const LARGE: usize = 8 << 20;
+
 /// Pages cost nothing until they are first written.
 pub struct Store {
     pages: MmapRaw,
@@ -35,8 +38,16 @@ impl Store {
         Ok(Self { pages: pages.into(), tiles, slot })
     }
 
+    /// Whether what one level writes will have left the caches before the next level reads it.
+    /// If so, the slots are whole cache lines too.
     #[inline(always)]
-    fn start(&self, tile: usize, side: bool) -> *mut Chunk {
+    pub fn is_large(&self) -> bool {
+        self.pages.len() >= LARGE && self.slot.is_multiple_of(2)
+    }
+
+    /// Where a slot starts.
+    #[inline(always)]
+    pub fn start(&self, tile: usize, side: bool) -> *mut Chunk {
         assert!(tile < self.tiles);
         self.pages
             .as_mut_ptr()

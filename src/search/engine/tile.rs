@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use super::index::{Address, Chunk, LOW};
+use super::index::{Address, Chunk, LOW, ones};
 
 /// The part of a tile that so many labels use.
 pub struct Extent {
@@ -82,5 +82,19 @@ impl<'a> Tile<'a> {
             count += chunk.count();
         }
         count
+    }
+
+    /// How many of them are in `other` too.
+    #[inline(always)]
+    pub fn count_in(&self, other: Tile, extent: &Extent) -> u16 {
+        if other.full == extent.chunks {
+            return self.count(extent) as u16;
+        }
+        let mut count = 0;
+        for chunk in ones((self.full | self.partial) & (other.full | other.partial)) {
+            count +=
+                self.chunk(chunk, extent).zip(other.chunk(chunk, extent), |a, b| a & b).count();
+        }
+        count as u16
     }
 }

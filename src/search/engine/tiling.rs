@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-use super::batch::{BATCH, Batch, Edge};
+use super::batch::{Batch, Edge, Target};
 use super::halo::Halo;
 use super::index::{Address, Chunk, LOW, MAX_LABELS, Order};
 use super::routes;
@@ -13,12 +13,27 @@ use crate::control::Control;
 use crate::error::{Result, too_large};
 use crate::graph::Swap;
 
+/// How many tiles are worth another thread's while, in a pass that does little to each.
+pub const GRAIN: usize = 256;
+
+/// A move of a [`SwapGraph`].
+#[derive(Clone, Copy)]
+pub struct Arrow {
+    /// The shape that it leads to.
+    pub shape: usize,
+    /// What it does to the order.
+    pub swap: Swap,
+    /// The moves from a vertex that share this mark lead to vertices that are all neighbours of
+    /// each other. They are listed together.
+    pub clique: u16,
+}
+
 /// An undirected graph of shapes, whose edges rearrange an order of the labels.
 pub trait SwapGraph: Sync {
     /// How large it is.
     fn size(&self) -> Size;
-    /// Appends each neighbour of `shape`, with the swap that takes an order there.
-    fn moves(&self, shape: usize, moves: &mut Vec<(usize, Swap)>);
+    /// Appends each move from `shape`. No two lead to the same shape, and none to `shape` itself.
+    fn moves(&self, shape: usize, moves: &mut Vec<Arrow>);
     /// For each place of `shape`, which slot of the puzzle it is, with the slots that change least
     /// often numbered first. This affects speed alone.
     fn slots(&self, shape: usize) -> [u8; MAX_LABELS];
@@ -90,12 +105,16 @@ impl Tiling {
         let mut halo = Halo::new(in_order.len(), control.cluster());
         let own = halo.own();
         let numbers = in_order[own.clone()].to_vec();
-        let batches = numbers.par_chunks(BATCH).map(|numbers| {
+        let batches = numbers.par_chunks(halo.batch).map(|numbers| {
             control.check()?;
             Ok(batch(graph, size.labels, numbers, &stored_at))
         });
         let mut batches = batches.collect::<Result<Vec<_>>>()?;
         halo.connect(&mut batches);
+        batches
+            .par_iter_mut()
+            .enumerate()
+            .for_each(|(number, batch)| *batch = batch.with_hubs((number * halo.batch) as u32));
         Ok(Self {
             labels: size.labels,
             tiles_per_shape: size.in_tiles(1) as usize,
@@ -136,21 +155,22 @@ impl Tiling {
     }
 }
 
-/// Sorts the tiles by what stands in their slots, so that most neighbours are stored close by.
+/// Sorts the tiles by the slots of their high labels, the least lively slot first. Most moves leave
+/// those wagons alone, so most neighbours are stored close by.
 fn storage_order(graph: &impl SwapGraph, size: Size, control: &Control) -> Result<Vec<u32>> {
-    // A slot is empty, or holds some low label, or holds one of the others.
-    let base = 2 + size.labels.saturating_sub(LOW) as u64;
-    let mut weights: Vec<u64> =
-        std::iter::successors(Some(1_u64), |weight| weight.checked_mul(base)).collect();
-    weights.pop();
-    weights.reverse();
-    let keys = (0..size.tiles() as u32).into_par_iter().with_min_len(16 * BATCH).map(|number| {
+    let keys = (0..size.tiles() as u32).into_par_iter().with_min_len(GRAIN).map(|number| {
+        if size.labels <= LOW {
+            return (0, number);
+        }
         let (shape, order) = Address::first_in(number as usize).vertex(size.labels);
-        let digits = order.iter().zip(graph.slots(shape)).map(|(&label, slot)| {
-            weights.get(usize::from(slot)).unwrap_or(&0)
-                * (1 + u64::from(label.saturating_sub(LOW as u8 - 1)))
-        });
-        (digits.sum::<u64>(), number)
+        let mut high = [u16::MAX; MAX_LABELS - LOW];
+        for (&label, slot) in
+            order.iter().zip(graph.slots(shape)).filter(|&(&label, _)| usize::from(label) >= LOW)
+        {
+            high[usize::from(label) - LOW] = u16::from(slot) << 4 | u16::from(label);
+        }
+        high.sort_unstable();
+        (high[..5].iter().fold(0_u64, |key, &slot| key << 12 | u64::from(slot & 0xfff)), number)
     });
     let mut keys: Vec<_> = keys.collect();
     control.check()?;
@@ -159,23 +179,27 @@ fn storage_order(graph: &impl SwapGraph, size: Size, control: &Control) -> Resul
 }
 
 fn batch(graph: &impl SwapGraph, labels: usize, numbers: &[u32], stored_at: &[u32]) -> Batch {
-    let (mut batch, mut moves) = (Batch { starts: vec![0], edges: Vec::new() }, Vec::new());
-    for &number in numbers {
+    let (mut batch, mut moves) = (Batch::default(), Vec::new());
+    for (tile, &number) in (0..).zip(numbers) {
         let (mut shape, mut digits) = (number as usize, [0; MAX_LABELS]);
         for (label, digit) in digits.iter_mut().enumerate().take(labels).skip(LOW) {
             (shape, *digit) = (shape / (label + 1), shape % (label + 1));
         }
         graph.moves(shape, &mut moves);
-        batch.edges.extend(moves.drain(..).map(|(shape, swap)| {
+        batch.edges.extend(moves.drain(..).map(|Arrow { shape, swap, clique }| {
             let (number, swap) =
                 (LOW..labels).rev().fold((shape, swap), |(number, swap), label| {
                     let (digit, rest) = swap.peel(digits[label]);
                     (number * (label + 1) + digit, rest)
                 });
-            Edge { tile: stored_at[number], route: routes::number(swap.inverse()) }
+            Edge {
+                tile: stored_at[number],
+                route: routes::number(swap.inverse()),
+                is_hub: false,
+                clique,
+            }
         }));
-        batch.starts.push(batch.edges.len() as u32);
+        batch.close(Target::Tile(tile));
     }
-    batch.edges.shrink_to_fit();
     batch
 }
