@@ -2,7 +2,7 @@
 
 use std::iter::repeat_n;
 
-use itertools::{Itertools, iproduct};
+use itertools::Itertools;
 
 use crate::graph::Shapes;
 use crate::puzzle::{Layout, Pattern, Position, Wagon, Word};
@@ -104,7 +104,9 @@ impl<'a> Goals<'a> {
                 let stacks = extras.flat_map(move |extra| {
                     stretch(words, extra).map(move |stack| (stack, loose - extra))
                 });
-                iproduct!(stacks, [stencil]).map(|((stack, loose), mut stencil)| {
+                let stacks = stacks.take(most + 1).collect_vec();
+                // The last copy is a move, so a track with one choice costs nothing.
+                repeat_n(stencil, stacks.len()).zip(stacks).map(|(mut stencil, (stack, loose))| {
                     stencil.push(stack);
                     (stencil, loose)
                 })

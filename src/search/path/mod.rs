@@ -174,7 +174,7 @@ impl<'a, V: Vertices> Search<'a, V> {
         match self.meet(near, work, work)? {
             Meeting::NotYet => {
                 too_large!(
-                    "there is no plan of {} moves or fewer, and to look further {reason}",
+                    "any plan has over {} moves, which is too far to search: {reason}",
                     self.cleared(near)
                 )
             }
