@@ -148,7 +148,7 @@ impl Control {
 
     /// How many bytes the job may use.
     pub fn memory(&self) -> u64 {
-        *self.memory.get_or_init(|| free_memory() / 10 * 9)
+        *self.memory.get_or_init(|| free_memory() / 10 * 9 / self.cluster.on_this_machine() as u64)
     }
 
     /// Refuses `job` if the `bytes` that it needs are more than it may use.

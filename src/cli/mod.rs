@@ -10,6 +10,7 @@ mod options;
 mod output;
 mod plot;
 mod progress;
+mod ranks;
 mod replay;
 mod reproduce;
 mod solve;
@@ -27,17 +28,11 @@ use inglenook::{Error, Result};
 #[command(version, max_term_width = 100)]
 enum Command {
     Reproduce(reproduce::Args),
-
     Analyze(analyze::Args),
-
     Design(design::Args),
-
     Distances(distances::Args),
-
     Solve(solve::Args),
-
     Replay(replay::Args),
-
     Sweep(Box<sweep::Args>),
     Merge(merge::Args),
     Plot(plot::Args),
@@ -59,17 +54,11 @@ impl Command {
     fn run(self, out: Out) -> Result<Answer> {
         match self {
             Self::Reproduce(args) => args.run(out),
-
             Self::Analyze(args) => args.run(out),
-
             Self::Design(args) => args.run(out),
-
             Self::Distances(args) => args.run(out),
-
             Self::Solve(args) => args.run(out),
-
             Self::Replay(args) => args.run(out),
-
             Self::Sweep(args) => args.run(out),
             Self::Merge(args) => args.run(out),
             Self::Plot(args) => args.run(),
@@ -80,10 +69,36 @@ impl Command {
 }
 
 pub fn run() -> ExitCode {
+    let command = Command::try_parse();
+    // The other commands are each process's own: a launcher may start one for each shard.
+    let is_shared = matches!(command, Ok(Command::Analyze(_) | Command::Distances(_)) | Err(_));
+    let job = || match command {
+        Ok(command) => exit_code(execute(command)),
+        Err(usage) => {
+            if !ranks::is_silent() {
+                let _ = usage.print();
+            }
+            let _ = ranks::cluster().finish(Ok(()));
+            usage.exit_code() as u8
+        }
+    };
+    ExitCode::from(if is_shared {
+        ranks::together(job).unwrap_or_else(|error| exit_code(Err(error)))
+    } else {
+        job()
+    })
+}
+
+fn execute(command: Command) -> Result<Answer> {
     let mut out = BufWriter::with_capacity(1 << 16, io::stdout());
-    let answer = Command::parse().run(&mut out);
+    let answer =
+        if ranks::is_silent() { command.run(&mut io::sink()) } else { command.run(&mut out) };
     let flushed = out.flush();
-    ExitCode::from(match answer.and_then(|answer| Ok(flushed.map(|()| answer)?)) {
+    ranks::cluster().finish(answer.and_then(|answer| Ok(flushed.map(|()| answer)?)))
+}
+
+fn exit_code(answer: Result<Answer>) -> u8 {
+    match answer {
         Ok(Answer::Yes) => 0,
         Ok(Answer::No) => 1,
         Err(error) if error.is_closed_pipe() => 0,
@@ -95,5 +110,5 @@ pub fn run() -> ExitCode {
                 Error::Interrupted => 130,
             }
         }
-    })
+    }
 }

@@ -86,6 +86,7 @@ impl SearchArgs {
     pub fn control(&self) -> Control {
         let mut control = Control::default()
             .with_engine(self.engine.unwrap_or_default())
+            .with_cluster(super::ranks::cluster())
             .with_stop_flag(STOP.clone());
         if let Some(threads) = self.threads {
             control = control.with_threads(threads.into());

@@ -20,7 +20,9 @@ pub enum Format {
 
 /// Writes a line to standard error, which, unlike `eprintln!`, may have been closed.
 pub fn note(line: impl Display) {
-    let _ = writeln!(io::stderr(), "{line}");
+    if !super::ranks::is_silent() {
+        let _ = writeln!(io::stderr(), "{line}");
+    }
 }
 
 /// Writes one JSON object, on one line.

@@ -17,7 +17,7 @@ pub fn with_bar<T>(control: Control, job: impl FnOnce(&Control) -> T) -> T {
         .with_style(style.progress_chars("=> "))
         .with_finish(ProgressFinish::AndClear);
     job(&control.with_watcher(move |progress| {
-        if bar.elapsed() > PATIENCE {
+        if bar.elapsed() > PATIENCE && !super::ranks::is_silent() {
             bar.set_message(format!("search {}, level {}", progress.search, progress.level));
             bar.set_position((progress.fraction * STEPS as f64) as u64);
         }

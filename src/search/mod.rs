@@ -18,7 +18,7 @@ pub use ball::Ball;
 pub use path::shortest_path;
 
 use crate::control::{Control, Engine};
-use crate::error::Result;
+use crate::error::{Result, bad_input};
 use crate::puzzle::{Layout, Pattern, Position};
 
 /// The fewest moves from each position that matches one of `starts` to the nearest goal.
@@ -36,7 +36,7 @@ pub fn distances(
     goals: &[Pattern],
     control: &Control,
 ) -> Result<Distances> {
-    match control.engine() {
+    match engine_for((layout, starts, goals), control)? {
         Engine::Fast => control.install(|| ball::distances(layout, starts, goals, control)),
         Engine::Reference => reference::distances(layout, starts, goals, control),
     }
@@ -64,7 +64,7 @@ pub fn each_start(
     control: &Control,
     mut visit: impl FnMut(&Position, Option<usize>) -> Result<()> + Send,
 ) -> Result<()> {
-    match control.engine() {
+    match engine_for((layout, starts, goals, at), control)? {
         Engine::Fast => {
             control.install(|| ball::each_start(layout, starts, goals, at, control, visit))
         }
@@ -84,7 +84,7 @@ pub fn each_start(
 /// # Ok::<(), inglenook::Error>(())
 /// ```
 pub fn diameter(layout: &Layout, control: &Control) -> Result<Diameter> {
-    match control.engine() {
+    match engine_for(layout, control)? {
         Engine::Fast => control.install(|| diameter::diameter(layout, control)),
         Engine::Reference => reference::diameter(layout, control),
     }
@@ -96,4 +96,12 @@ pub fn diameter_memory(layout: &Layout, control: &Control) -> Result<u128> {
         Engine::Fast => diameter::memory_needed(layout, control),
         Engine::Reference => reference::memory_needed(layout),
     }
+}
+
+/// The engine to use, once all ranks are known to have the same `job`.
+fn engine_for(job: impl std::fmt::Debug, control: &Control) -> Result<Engine> {
+    if control.engine() == Engine::Reference && control.cluster().size() > 1 {
+        bad_input!("--engine reference runs in one process, and cannot be shared among ranks");
+    }
+    control.cluster().agree(job).map(|()| control.engine())
 }

@@ -2,6 +2,7 @@
 
 mod common;
 
+mod clusters;
 mod components;
 
 mod design;
@@ -9,6 +10,9 @@ mod design;
 mod drawings;
 mod engine;
 mod known_values;
+mod limits;
+#[cfg(feature = "mpi")]
+mod mpi;
 mod planners;
 mod replay;
 mod reproduce;

@@ -4,12 +4,20 @@
 //! fails stops exchanging and calls [`Cluster::finish`], which the others meet in place of their
 //! next exchange. So an error on any rank becomes the same error on all, and none is left waiting.
 
+#[cfg(feature = "mpi")]
+mod world;
+
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use bytemuck::{Pod, cast_slice, cast_slice_mut, zeroed_vec};
 
-use crate::error::{Error, Result};
+#[cfg(feature = "mpi")]
+pub use self::world::{LONGEST_MESSAGE, World};
+use crate::error::{Error, Result, bad_input};
+
+/// The length that a rank announces when it has no more to say.
+const FINISHED: u64 = u64::MAX;
 
 /// The wires between ranks. Every rank calls each method, in the same order.
 pub trait Link: Send + Sync {
@@ -17,6 +25,8 @@ pub trait Link: Send + Sync {
     fn rank(&self) -> usize;
     /// How many ranks there are.
     fn size(&self) -> usize;
+    /// How many of them share this one's memory, itself included.
+    fn on_this_machine(&self) -> usize;
     /// Sends `outgoing[r]` to rank r and fills `incoming[r]` from it. The lengths match.
     fn transfer(&self, outgoing: &[&[u8]], incoming: &mut [&mut [u8]]);
 }
@@ -45,11 +55,35 @@ impl Cluster {
         self.link.as_ref().map_or(1, |link| link.size())
     }
 
+    /// How many of them share this one's memory, itself included.
+    pub fn on_this_machine(&self) -> usize {
+        self.link.as_ref().map_or(1, |link| link.on_this_machine())
+    }
+
+    /// Refuses to go on unless every rank describes its `job` alike.
+    pub(crate) fn agree(&self, job: impl std::fmt::Debug) -> Result<()> {
+        if self.size() > 1 {
+            let job = format!("{job:?}");
+            if self
+                .exchange(&vec![job.as_bytes(); self.size()])?
+                .iter()
+                .any(|other| other != job.as_bytes())
+            {
+                bad_input!("the ranks share one search, but were given different jobs");
+            }
+        }
+        Ok(())
+    }
+
     /// Sends `outgoing[r]` to rank r, and returns what each rank sent to this one.
     pub(crate) fn exchange<T: Pod>(&self, outgoing: &[&[T]]) -> Result<Vec<Vec<T>>> {
         let Some(link) = &self.link else { return Ok(vec![outgoing[0].to_vec()]) };
         let lengths = outgoing.iter().map(|message| message.len() as u64);
         let lengths = self.announce(link.as_ref(), lengths.collect(), &[])?;
+        if lengths.contains(&FINISHED) {
+            let early = Error::BadInput("a rank ended before the search did".into());
+            return Err(decode(self.failure.get_or_init(|| encode(&early))));
+        }
         Ok(transfer(link.as_ref(), outgoing, lengths))
     }
 
@@ -66,7 +100,7 @@ impl Cluster {
     pub fn finish<T>(&self, outcome: Result<T>) -> Result<T> {
         let Some(link) = &self.link else { return outcome };
         let failure = outcome.as_ref().err().map(encode).unwrap_or_default();
-        let others = self.announce(link.as_ref(), vec![0; link.size()], &failure);
+        let others = self.announce(link.as_ref(), vec![FINISHED; link.size()], &failure);
         outcome.and_then(|answer| others.map(|_| answer))
     }
 
