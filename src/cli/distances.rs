@@ -44,10 +44,15 @@ impl Args {
         if self.each || self.at.is_some() {
             // The header waits for the first row, so that a refusal prints none. No name can hold
             // a comma or a quote, so no cell needs quoting.
-            let mut line = String::from("start,moves\n");
+            let (mut line, mut digits) = (String::from("start,moves\n"), itoa::Buffer::new());
             search::each_start(&layout, &starts, &goals, self.at, &control, |start, moves| {
                 layout.show_into(start, &mut line);
-                writeln!(out, "{line},{}", moves.iter().format(""))?;
+                line.extend([
+                    ",",
+                    moves.map(|moves| digits.format(moves)).unwrap_or_default(),
+                    "\n",
+                ]);
+                out.write_all(line.as_bytes())?;
                 line.clear();
                 Ok(())
             })?;

@@ -11,6 +11,7 @@ use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use bytemuck::{Pod, cast_slice, cast_slice_mut, zeroed_vec};
+use rayon::prelude::*;
 
 #[cfg(feature = "mpi")]
 pub use self::world::{LONGEST_MESSAGE, World};
@@ -76,7 +77,8 @@ impl Cluster {
     }
 
     /// Sends `outgoing[r]` to rank r, and returns what each rank sent to this one.
-    pub(crate) fn exchange<T: Pod>(&self, outgoing: &[&[T]]) -> Result<Vec<Vec<T>>> {
+    pub(crate) fn exchange<T: Pod>(&self, outgoing: &[impl AsRef<[T]>]) -> Result<Vec<Vec<T>>> {
+        let outgoing = &outgoing.iter().map(AsRef::as_ref).collect::<Vec<_>>();
         let Some(link) = &self.link else { return Ok(vec![outgoing[0].to_vec()]) };
         let lengths = outgoing.iter().map(|message| message.len() as u64);
         let lengths = self.announce(link.as_ref(), lengths.collect(), &[])?;
@@ -93,6 +95,38 @@ impl Cluster {
             return Ok(held);
         }
         Ok(self.exchange(&vec![&held[..]; self.size()])?.concat())
+    }
+
+    /// The sum of what every rank has.
+    pub(crate) fn sum(&self, own: u64) -> Result<u64> {
+        Ok(self.gather(vec![own])?.into_iter().sum())
+    }
+
+    /// Puts each question to the rank that `knows`, and returns the answers in the same order.
+    pub(crate) fn ask<Q: Pod + Sync>(
+        &self,
+        questions: &[Q],
+        knows: impl Fn(&Q) -> usize,
+        answer: impl Fn(&Q) -> bool + Sync,
+    ) -> Result<Vec<u8>> {
+        let answer_all = |questions: &[Q]| -> Vec<u8> {
+            questions
+                .par_iter()
+                .with_min_len(1024)
+                .map(|question| answer(question).into())
+                .collect()
+        };
+        if self.link.is_none() {
+            return Ok(answer_all(questions));
+        }
+        let ranks: Vec<_> = questions.iter().map(knows).collect();
+        let mut sorted = vec![Vec::new(); self.size()];
+        ranks.iter().zip(questions).for_each(|(&rank, &question)| sorted[rank].push(question));
+        let answers: Vec<_> =
+            self.exchange(&sorted)?.iter().map(|questions| answer_all(questions)).collect();
+        let mut answers: Vec<_> =
+            self.exchange(&answers)?.into_iter().map(Vec::into_iter).collect();
+        Ok(ranks.iter().filter_map(|&rank| answers[rank].next()).collect())
     }
 
     /// Ends a job on every rank. If any rank failed, all return an error, and the same one unless

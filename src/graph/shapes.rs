@@ -132,12 +132,25 @@ impl Shapes {
 
     /// The position with this shape and order, which must hold every wagon once.
     pub fn join(&self, shape: usize, order: &[Wagon]) -> Position {
-        let mut stacks: Vec<_> =
-            self.lengths(shape).iter().map(|&length| vec![0; length.into()]).collect();
-        for ((track, height), &wagon) in self.places(shape).zip(order) {
-            stacks[track][height] = wagon;
+        let mut position = Position::from_valid(vec![Vec::new(); self.line.len()]);
+        self.join_into(shape, order, &mut position);
+        position
+    }
+
+    /// The same, in the memory of another position of the layout.
+    pub(crate) fn join_into(&self, shape: usize, mut order: &[Wagon], position: &mut Position) {
+        for &(track, upwards) in &self.line {
+            let stack = position.stack_mut(track);
+            stack.clear();
+            stack.extend(
+                order
+                    .split_off(..usize::from(self.lengths(shape)[track]))
+                    .expect("a place for each wagon"),
+            );
+            if !upwards {
+                stack.reverse();
+            }
         }
-        Position::from_valid(stacks)
     }
 
     /// The order that results if each track t takes the wagons of track `sources[t]`.

@@ -1,6 +1,6 @@
 //! Positions and patterns as text: `1 6 | | 4 7 8 | 2 3 5`.
 
-use std::fmt::{self, Write};
+use std::fmt;
 
 use itertools::Either;
 
@@ -59,7 +59,11 @@ impl Layout {
             for index in 0..stack.len() {
                 let height =
                     if self.written_from_open_end(track) { stack.len() - 1 - index } else { index };
-                write!(text, "{} ", self.name(stack[height])).expect("a string takes any text");
+                match &self.names {
+                    Some(names) => text.push_str(names.of(stack[height])),
+                    None => text.push_str(itoa::Buffer::new().format(stack[height] + 1)),
+                }
+                text.push(' ');
             }
         }
         text.pop();

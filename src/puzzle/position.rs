@@ -26,6 +26,11 @@ impl Position {
         Self { stacks }
     }
 
+    /// For changes that, taken together, leave a position.
+    pub(crate) fn stack_mut(&mut self, track: usize) -> &mut Vec<Wagon> {
+        &mut self.stacks[track]
+    }
+
     /// The wagons on each track, from its closed end to its open end.
     pub fn stacks(&self) -> &[Vec<Wagon>] {
         &self.stacks

@@ -123,12 +123,11 @@ pub fn distances(
             found.histogram.push(&each * (ball.bits.count() - solved));
             solved = ball.bits.count();
             found.hardest.clear();
-            ball.bits.list_newest(control, |address| {
-                ball.space.positions(&ball.labels, address, |start| {
-                    found.hardest.push(start);
-                    Ok(if found.hardest.len() < HARDEST { Continue(()) } else { Break(()) })
-                })
-            })?;
+            let keep = ball.space.expander(&ball.labels, |start| {
+                found.hardest.push(start.clone());
+                Ok(if found.hardest.len() < HARDEST { Continue(()) } else { Break(()) })
+            });
+            ball.bits.list_newest(control, keep)?;
         }
         if solved == starts || !ball.grow()? {
             return Ok(Distances { unreachable: each * (starts - solved), ..found });
@@ -146,22 +145,24 @@ pub fn each_start(
 ) -> Result<()> {
     let mut ball = Ball::counting(layout, Some(starts), goals, control)?;
     let starts = ball.bits.countable(control)?;
-    let mut visit = |ball: &Ball, address, moves| {
-        ball.space.positions(&ball.labels, address, |start| {
-            control.check().and_then(|()| visit(&start, moves)).map(Continue)
-        })
-    };
+    let mut visit =
+        |start: &Position, moves| control.check().and_then(|()| visit(start, moves)).map(Continue);
     loop {
         let moves = Some(ball.radius());
         if at.is_none() || at == moves {
-            ball.bits.list_newest(control, |address| visit(&ball, address, moves))?;
+            ball.bits.list_newest(
+                control,
+                ball.space.expander(&ball.labels, |start| visit(start, moves)),
+            )?;
         }
         if at == moves || ball.bits.count() == starts || !ball.grow()? {
             break;
         }
     }
     match at {
-        None => ball.bits.list_outside(control, |address| visit(&ball, address, None)),
+        None => ball
+            .bits
+            .list_outside(control, ball.space.expander(&ball.labels, |start| visit(start, None))),
         Some(_) => Ok(()),
     }
 }

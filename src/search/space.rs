@@ -134,25 +134,29 @@ impl Space {
         Address::of(shape * self.subsets.len() + self.subset(&places[..order.len()]), &order)
     }
 
-    /// Visits the positions that a vertex stands for: one for each order of the spare wagons.
-    pub fn positions(
-        &self,
-        labels: &Labels,
-        address: Address,
-        mut visit: impl FnMut(Position) -> Result<ControlFlow<()>>,
-    ) -> Result<ControlFlow<()>> {
-        let (shape, order) = address.vertex(self.size.labels);
-        let (shape, places) = self.split(shape);
-        for mut wagons in labels.spare.iter().copied().permutations(labels.spare.len()) {
-            wagons.reserve_exact(order.len());
-            for (&place, &label) in places.iter().zip(order.iter()) {
-                wagons.insert(place.into(), labels.wagons[usize::from(label)]);
+    /// A way to visit the positions that a vertex stands for: one for each order of the spare wagons.
+    pub fn expander<'a>(
+        &'a self,
+        labels: &'a Labels,
+        mut visit: impl FnMut(&Position) -> Result<ControlFlow<()>> + 'a,
+    ) -> impl FnMut(Address) -> Result<ControlFlow<()>> + 'a {
+        let (mut position, mut wagons) = (self.shapes.layout().sorted(), Vec::new());
+        move |address| {
+            let (shape, order) = address.vertex(self.size.labels);
+            let (shape, places) = self.split(shape);
+            for spare in labels.spare.iter().permutations(labels.spare.len()) {
+                wagons.clear();
+                wagons.extend(spare);
+                for (&place, &label) in places.iter().zip(order.iter()) {
+                    wagons.insert(place.into(), labels.wagons[usize::from(label)]);
+                }
+                self.shapes.join_into(shape, &wagons, &mut position);
+                if visit(&position)?.is_break() {
+                    return Ok(ControlFlow::Break(()));
+                }
             }
-            if visit(self.shapes.join(shape, &wagons))?.is_break() {
-                return Ok(ControlFlow::Break(()));
-            }
+            Ok(ControlFlow::Continue(()))
         }
-        Ok(ControlFlow::Continue(()))
     }
 }
 

@@ -3,18 +3,20 @@
 //! Renaming wagons and exchanging equal tracks are symmetries, so one search from each class of
 //! shapes would meet every distance. Far fewer are needed. A class is *open* while one of its
 //! positions may be farther from some other than the longest distance found. Each search closes
-//! its own class and, through [`bounds`] and [`suspects`], many others. When no class is open, the
+//! its own class and, through [`bounds`] and [`trial`], many others. When no class is open, the
 //! longest distance found is the diameter. `docs/how-it-works.md` has the proofs.
 
 mod bounds;
 mod classes;
 mod survey;
 mod suspects;
+mod trial;
 
 use self::bounds::Bounds;
 use self::classes::Classes;
 use self::survey::{Longest, Survey, Surveyor};
 use self::suspects::Suspects;
+use self::trial::Trial;
 use super::answers::Diameter;
 use super::engine::{Ball, MAX_LABELS, Size, Snapshot};
 use super::space::Space;
@@ -87,7 +89,11 @@ fn close_every_class(
         let survey = surveyor.survey(class, surveys.len() + 1, longest)?;
         bounds.learn(&classes.distances(class), &survey.depths);
         surveys.push(survey);
-        suspects.acquit(classes, surveys, longest.moves, &mut bounds, control)?;
+        suspects.acquit(
+            &Trial::new(classes, surveys, longest.moves, control),
+            surveys[0].volume,
+            &mut bounds,
+        )?;
         make_room(surveys, surveyor.allowance);
         next = bounds.most_promising(classes, longest.moves);
     }

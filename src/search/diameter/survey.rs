@@ -121,12 +121,3 @@ impl Surveyor<'_> {
         (shape, invert(&places.into_iter().map(|place| place as u8).collect()))
     }
 }
-
-impl Survey {
-    /// The ball of this radius, if it was kept.
-    #[inline]
-    pub fn ball(&self, radius: u16) -> Option<&Kept> {
-        let index = radius.checked_sub(self.kept.front()?.radius)?;
-        self.kept.get(index.into()).or(self.kept.back())
-    }
-}

@@ -148,7 +148,7 @@ impl Ball {
     /// How many vertices are counted, inside it or not.
     pub fn countable(&self, control: &Control) -> Result<u64> {
         let own = self.counted.as_ref().map_or(0, |counted| counted.count(self.tiling.extent));
-        Ok(control.cluster().gather(vec![own])?.into_iter().sum())
+        control.cluster().sum(own)
     }
 
     /// How many vertices it has.
@@ -156,7 +156,7 @@ impl Ball {
         let tiles = (0..self.states.len()).into_par_iter().with_min_len(GRAIN);
         let own =
             tiles.map(|tile| u64::from(self.tile(tile).count(self.tiling.extent))).sum::<u64>();
-        Ok(control.cluster().gather(vec![own])?.into_iter().sum())
+        control.cluster().sum(own)
     }
 
     /// How many chunks the graph has.

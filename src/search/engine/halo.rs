@@ -61,6 +61,11 @@ impl Halo {
         start(self.cluster.rank())..start(self.cluster.rank() + 1)
     }
 
+    /// The rank that owns a place in the storage order.
+    pub fn owner(&self, place: usize) -> usize {
+        place / self.share
+    }
+
     /// Takes edges that give places in the storage order, and points them at own tiles and ghosts.
     /// The graph is undirected, so a rank can tell from its own edges what the others need.
     pub fn connect(&mut self, batches: &mut [Batch]) {
@@ -76,7 +81,7 @@ impl Halo {
             edges.filter(|(_, edge)| foreign(edge)).map(|(tile, edge)| (tile, edge.tile as usize))
         });
         let exports: Vec<_> = crossings
-            .map(|(tile, other)| (other % self.share / self.window, other / self.share, tile))
+            .map(|(tile, other)| (other % self.share / self.window, self.owner(other), tile))
             .collect();
         for (round, rank, tile) in exports {
             let list = &mut self.rounds[round].exports[rank];
@@ -144,7 +149,7 @@ impl Halo {
             .iter()
             .map(|tiles| tiles.par_chunks(self.batch).map(pack).collect::<Vec<_>>().concat())
             .collect();
-        self.cluster.exchange(&messages.iter().map(Vec::as_slice).collect::<Vec<_>>())
+        self.cluster.exchange(&messages)
     }
 }
 

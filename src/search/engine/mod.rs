@@ -24,5 +24,5 @@ mod tiling;
 pub use ball::Ball;
 pub use index::{Address, LOW, MAX_LABELS, Order};
 pub use region::{Pins, Region};
-pub use snapshot::Snapshot;
+pub use snapshot::{Question, Snapshot};
 pub use tiling::{Arrow, Size, SwapGraph, Tiling};

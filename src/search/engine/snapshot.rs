@@ -8,6 +8,8 @@ use super::ball::Ball;
 use super::index::{Address, Chunk, ones};
 use super::tile::Tile;
 use super::tiling::{GRAIN, Size, Tiling};
+use crate::cluster::Cluster;
+use crate::error::Result;
 
 /// This rank's part of a ball, as it was at one radius.
 pub struct Snapshot {
@@ -22,6 +24,28 @@ struct Copied {
 
 /// A tile's full chunks, its partial ones, and where those start in `packed`.
 type Masks = (u64, u64, usize);
+
+/// Whether a snapshot has a vertex.
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
+pub struct Question {
+    snapshot: u32,
+    tile: u32,
+    chunk: u16,
+    bit: u16,
+}
+
+impl Question {
+    #[inline]
+    pub fn new(snapshot: usize, Address { tile, chunk, bit }: Address) -> Self {
+        Self { snapshot: snapshot as u32, tile: tile as u32, chunk: chunk as u16, bit: bit as u16 }
+    }
+
+    #[inline]
+    fn address(&self) -> Address {
+        Address { tile: self.tile as usize, chunk: self.chunk.into(), bit: self.bit.into() }
+    }
+}
 
 impl Ball {
     /// What part of the chunks that are not empty is partial.
@@ -62,12 +86,23 @@ impl Snapshot {
         Tile { full, partial, packed: &part.packed[start..] }
     }
 
-    /// Whether a vertex is in this rank's part of the ball.
-    #[inline]
-    pub fn contains(&self, address: Address) -> bool {
-        self.tiling
-            .find(address)
-            .is_some_and(|tile| self.tile(tile).contains(address, self.tiling.extent))
+    /// For each question, whether that one of the `snapshots` has that vertex, on whichever rank.
+    pub fn contain(
+        snapshots: &[&Self],
+        questions: &[Question],
+        cluster: &Cluster,
+    ) -> Result<impl Iterator<Item = bool> + use<>> {
+        let tiling = &snapshots[0].tiling;
+        let answer = |question: &Question| {
+            let (snapshot, address) = (snapshots[question.snapshot as usize], question.address());
+            tiling
+                .find(address)
+                .is_some_and(|tile| snapshot.tile(tile).contains(address, tiling.extent))
+        };
+        Ok(cluster
+            .ask(questions, |question| tiling.owner(question.address()), answer)?
+            .into_iter()
+            .map(|answer| answer != 0))
     }
 
     /// This rank's vertices that an `earlier` snapshot lacks, in the tiles that pass `test`, which

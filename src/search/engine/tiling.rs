@@ -142,6 +142,11 @@ impl Tiling {
         self.stored_at.len()
     }
 
+    /// The rank that holds `address`.
+    pub(super) fn owner(&self, address: Address) -> usize {
+        self.halo.owner(self.stored_at[address.tile] as usize)
+    }
+
     /// Which of this rank's tiles holds `address`, if one does.
     #[inline]
     pub(super) fn find(&self, address: Address) -> Option<usize> {
