@@ -11,8 +11,7 @@ mod drawings;
 mod engine;
 mod known_values;
 mod limits;
-#[cfg(feature = "mpi")]
-mod mpi;
+mod manual;
 mod planners;
 mod replay;
 mod reproduce;

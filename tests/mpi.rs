@@ -1,5 +1,9 @@
 //! The binary under Open MPI's `mpirun`, on one machine, over shared memory and loopback only.
 
+#[expect(dead_code, reason = "these tests draw no random puzzles")]
+#[path = "suite/common.rs"]
+mod common;
+
 use std::process::{Command, Stdio};
 
 use crate::common::{Run, run};
@@ -82,4 +86,16 @@ fn a_signal_to_one_rank_ends_them_all() {
     assert_eq!(finish(Command::new("kill").args(["-TERM", ranks.lines().last().unwrap()])).code, 0);
     let run = Run::from(launcher.wait_with_output().unwrap());
     assert_eq!((run.code, run.stderr.matches("interrupted").count()), (130, 1), "{}", run.stderr);
+}
+
+#[test]
+fn the_slurm_script_starts_a_shared_search() {
+    let mut script = Command::new(concat!(env!("CARGO_MANIFEST_DIR"), "/scripts/search-mpi.sh"));
+    script
+        .env("LAUNCHER", format!("mpirun {FLAGS} -n 2"))
+        .env("INGLENOOK", env!("CARGO_BIN_EXE_inglenook"));
+    assert_eq!(
+        finish(script.args(["distances", "--to", "| | ? ? ? | 4 5 6 7 8"])),
+        run("distances --to '||???|45678'")
+    );
 }

@@ -1,0 +1,74 @@
+//! Searches and diameters, beside the speed of this machine's memory.
+
+use std::hint::black_box;
+
+use criterion::{Criterion, Throughput, criterion_group, criterion_main};
+use inglenook::graph::Counts;
+use inglenook::puzzle::{Layout, Pattern};
+use inglenook::search::{diameter, distances};
+use inglenook::{Control, Engine};
+use rayon::prelude::*;
+
+fn positions(layout: &Layout) -> Throughput {
+    Throughput::Elements(Counts::of(layout).unwrap().positions.try_into().unwrap())
+}
+
+fn searches(criterion: &mut Criterion) {
+    let mut group = criterion.benchmark_group("search");
+    let (fast, alone) = (Control::default(), Control::default().with_threads(1));
+    let reference = Control::default().with_engine(Engine::Reference);
+    for (name, layout, goal, control) in [
+        ("reference", Ok(Layout::classic()), None, &reference),
+        // This one stays in the caches, so it shows the most that one thread can do.
+        ("one thread", Layout::inglenook(8, 4, &[4, 4, 5]), None, &alone),
+        ("one thread", Layout::inglenook(11, 4, &[4, 4, 5]), None, &alone),
+        ("all threads", Ok(Layout::classic()), None, &fast),
+        ("all threads", Layout::inglenook(11, 4, &[4, 4, 5]), None, &fast),
+        ("all threads", Layout::cards(10, &[6, 6, 4, 3, 2]), None, &fast),
+        ("a train of five", Layout::inglenook(14, 4, &[6, 6, 5]), Some("*|*|*|1 2 3 4 5"), &fast),
+    ] {
+        let layout = layout.unwrap();
+        let goals =
+            [goal.map_or(Pattern::from(&layout.sorted()), |goal| layout.pattern(goal).unwrap())];
+        let starts = [Pattern::anywhere(&layout)];
+        group.throughput(positions(&layout)).bench_function(
+            format!("{name}, {layout}"),
+            |bencher| {
+                bencher.iter(|| distances(&layout, &starts, &goals, control).unwrap());
+            },
+        );
+    }
+}
+
+fn diameters(criterion: &mut Criterion) {
+    let (mut group, control) = (criterion.benchmark_group("diameter"), Control::default());
+    for layout in
+        [Layout::cards(5, &[4, 3, 2]), Ok(Layout::classic()), Layout::inglenook(10, 3, &[4, 4, 5])]
+    {
+        let layout = layout.unwrap();
+        group.throughput(positions(&layout)).bench_function(layout.to_string(), |bencher| {
+            bencher.iter(|| diameter(&layout, &control).unwrap());
+        });
+    }
+}
+
+/// A level reads one copy of the ball and writes the other, so it cannot beat a plain copy.
+fn memory(criterion: &mut Criterion) {
+    let (from, mut to) = (vec![1_u8; 1 << 29], vec![2_u8; 1 << 29]);
+    let piece = from.len().div_ceil(rayon::current_num_threads());
+    let mut group = criterion.benchmark_group("memory");
+    group.throughput(Throughput::Bytes(from.len() as u64)).bench_function("copy", |bencher| {
+        bencher.iter(|| {
+            to.par_chunks_mut(piece)
+                .zip(from.par_chunks(piece))
+                .for_each(|(to, from)| black_box(to).copy_from_slice(from))
+        });
+    });
+}
+
+criterion_group! {
+    name = benches;
+    config = Criterion::default().sample_size(10);
+    targets = searches, diameters, memory
+}
+criterion_main!(benches);
