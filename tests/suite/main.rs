@@ -15,6 +15,7 @@ mod manual;
 mod planners;
 mod replay;
 mod reproduce;
+mod results;
 
 mod rules;
 mod shortest;
