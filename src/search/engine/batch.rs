@@ -83,7 +83,9 @@ impl Batch {
                 let (members, users) = (clique.len() + 1, later.clone().count() + 1);
                 if let Some((edge, slot)) = hub {
                     own_edges.push(Edge { tile: slot.into(), is_hub: true, ..*edge });
-                } else if users * (members - 1) >= members + users + PACKING {
+                } else if users * (members - 1) >= members + users + PACKING
+                    && batch.hubs < u16::MAX.into()
+                {
                     let slot = free.pop().unwrap_or(batch.hubs as u16);
                     batch.hubs = batch.hubs.max(usize::from(slot) + 1);
                     let last = later.clone().max();
