@@ -5,6 +5,9 @@ use std::time::Duration;
 /// How much of its cost the job in hand is thought to have behind it, at most.
 const NEARLY: f64 = 0.9;
 
+/// Jobs that are over sooner than this are all overhead, and say nothing about a long one.
+const EVIDENCE: Duration = Duration::from_secs(1);
+
 pub(super) struct Pace {
     /// Of every job, in about the order in which they finish.
     costs: Vec<f64>,
@@ -33,7 +36,7 @@ impl Pace {
         let Some(in_hand) = self.costs.get(self.jobs_done) else {
             return (1.0, Some(Duration::ZERO));
         };
-        if self.last_finish.is_zero() {
+        if self.last_finish < EVIDENCE {
             return (0.0, None);
         }
         let at_pace = self.cost_done * now.div_duration_f64(self.last_finish);
@@ -55,4 +58,11 @@ fn the_time_left_falls_during_a_long_search_and_respects_the_time_limit() {
         pace.estimate(Duration::from_secs(seconds)).1.unwrap().as_secs()
     };
     assert_eq!([left_at(1, None), left_at(64, None), left_at(1, Some(10))], [127, 64, 10]);
+}
+
+#[test]
+fn a_few_tiny_jobs_give_no_estimate_for_a_huge_one() {
+    let mut pace = Pace::new(vec![1.0, 1e9], None);
+    pace.finish(1.0, Duration::from_millis(50));
+    assert_eq!(pace.estimate(Duration::from_secs(60)), (0.0, None));
 }

@@ -41,14 +41,22 @@ impl Bounds {
         self.rows[b].iter().filter(|&&bound| bound > best).count()
     }
 
-    /// The open class from which a search promises to close most: the one with most that is open
-    /// in and around it. There is none once `best` is proved to be the diameter.
-    pub fn most_promising(&self, classes: &Classes, best: u16) -> Option<usize> {
+    /// The open class to search from after so many `searches`. There is none once `best` is
+    /// proved to be the diameter.
+    ///
+    /// Little closes until `best` is right, and the diameter is often attained from a crowded
+    /// shape, so the first search and every fourth from the third start at the most crowded. The
+    /// others start where most is open, in and around the class.
+    pub fn next_source(&self, classes: &Classes, best: u16, searches: usize) -> Option<usize> {
         let open: Vec<usize> =
             (0..self.rows.len()).map(|class| self.open_partners(class, best)).collect();
-        let promise = |&class: &usize| {
-            open[class] + classes.neighbours[class].iter().map(|&next| open[next]).sum::<usize>()
-        };
-        (0..open.len()).filter(|&class| open[class] > 0).max_by_key(promise)
+        (0..open.len()).filter(|&class| open[class] > 0).max_by_key(|&class| {
+            if searches == 0 || searches % 4 == 2 {
+                classes.crowding(class)
+            } else {
+                open[class]
+                    + classes.neighbours[class].iter().map(|&next| open[next]).sum::<usize>()
+            }
+        })
     }
 }

@@ -90,12 +90,13 @@ impl<'a> Classes<'a> {
         self.of[shape] as usize
     }
 
-    /// The class whose wagons are crowded on the fewest tracks. The diameter often starts there.
-    pub fn most_piled_up(&self) -> usize {
-        let crowding = |&leader: &usize| {
-            self.shapes.lengths(leader).iter().map(|&length| length * length).sum::<u16>()
-        };
-        self.leaders.iter().map(crowding).position_max().expect("a layout has a shape")
+    /// How much a class has its wagons crowded together on few tracks.
+    pub fn crowding(&self, class: usize) -> usize {
+        self.shapes
+            .lengths(self.leaders[class])
+            .iter()
+            .map(|&length| usize::from(length).pow(2))
+            .sum()
     }
 
     /// The fewest moves from a shape of each class to some shape of `class`. Any shape can be

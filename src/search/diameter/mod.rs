@@ -84,8 +84,7 @@ fn close_every_class(
 ) -> Result<()> {
     let (classes, control) = (surveyor.classes, surveyor.control);
     let (mut bounds, mut suspects) = (Bounds::new(classes.len()), Suspects::new(classes.len()));
-    let mut next = Some(classes.most_piled_up());
-    while let Some(class) = next {
+    while let Some(class) = bounds.next_source(classes, longest.moves, surveys.len()) {
         let survey = surveyor.survey(class, surveys.len() + 1, longest)?;
         bounds.learn(&classes.distances(class), &survey.depths);
         surveys.push(survey);
@@ -95,7 +94,6 @@ fn close_every_class(
             &mut bounds,
         )?;
         make_room(surveys, surveyor.allowance);
-        next = bounds.most_promising(classes, longest.moves);
     }
     Ok(())
 }
