@@ -22,7 +22,6 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, out: Out) -> Result<Answer> {
-        // There is nothing to save, so a signal may end the process in the ordinary way.
         let control = self.memory.into_iter().fold(Control::default(), Control::with_memory);
         export(&self.layout.layout()?, self.format, &control, out)?;
         Ok(Answer::Yes)

@@ -13,6 +13,7 @@ mod progress;
 mod ranks;
 mod replay;
 mod reproduce;
+mod signals;
 mod solve;
 mod sweep;
 mod tables;
@@ -69,6 +70,7 @@ impl Command {
 }
 
 pub fn run() -> ExitCode {
+    signals::listen();
     let command = Command::try_parse();
     // The other commands are each process's own: a launcher may start one for each shard.
     let is_shared = matches!(command, Ok(Command::Analyze(_) | Command::Distances(_)) | Err(_));

@@ -1,22 +1,18 @@
 //! Flags that several commands share.
 
-use std::sync::atomic::AtomicBool;
-use std::sync::{Arc, LazyLock};
-
 use inglenook::control::{MAX_THREADS, parse_memory};
 use inglenook::puzzle::{Layout, Pattern};
 use inglenook::{Control, Engine, Result};
-use signal_hook::consts::{SIGINT, SIGTERM};
 
 /// One layout. A flag that is left out keeps its classic value.
 #[derive(clap::Args)]
 #[command(next_help_heading = "Layout")]
 pub struct LayoutArgs {
     /// How many wagons or cards [default: 8]
-    #[arg(short, long, value_name = "N")]
+    #[arg(short, long, value_name = "N", allow_negative_numbers = true)]
     wagons: Option<usize>,
     /// How many wagons the headshunt holds beside the engine [default: 3]
-    #[arg(short = 'H', long, value_name = "N")]
+    #[arg(short = 'H', long, value_name = "N", allow_negative_numbers = true)]
     headshunt: Option<usize>,
     /// How many wagons each siding holds [default: 3,3,5]
     #[arg(short = 'm', long, value_name = "N,N,...", value_delimiter = ',', value_parser = number)]
@@ -82,12 +78,16 @@ pub struct SearchArgs {
 }
 
 impl SearchArgs {
-    /// A control with these means, which Ctrl-C and SIGTERM stop.
+    /// A control with these means, which Ctrl-C and SIGTERM stop in good order.
     pub fn control(&self) -> Control {
+        self.plain_control().with_stop_flag(super::signals::stop_flag())
+    }
+
+    /// The same for a command with nothing to save, which a signal ends at once.
+    pub fn plain_control(&self) -> Control {
         let mut control = Control::default()
             .with_engine(self.engine.unwrap_or_default())
-            .with_cluster(super::ranks::cluster())
-            .with_stop_flag(STOP.clone());
+            .with_cluster(super::ranks::cluster());
         if let Some(threads) = self.threads {
             control = control.with_threads(threads.into());
         }
@@ -97,14 +97,3 @@ impl SearchArgs {
         control
     }
 }
-
-/// Set by the first signal. A second one ends the process at once.
-static STOP: LazyLock<Arc<AtomicBool>> = LazyLock::new(|| {
-    let stop = Arc::<AtomicBool>::default();
-    // SIGHUP is left alone, so that nohup protects a run. If no handler can be set, a signal kills.
-    for signal in [SIGINT, SIGTERM] {
-        let _ = signal_hook::flag::register_conditional_shutdown(signal, 130, stop.clone());
-        let _ = signal_hook::flag::register(signal, stop.clone());
-    }
-    stop
-});

@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use inglenook::Result;
 use inglenook::report::{Claim, Verdict, reproduce};
+use inglenook::{Error, Result};
 use serde_json::json;
 
 use super::options::SearchArgs;
@@ -28,6 +28,8 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, out: Out) -> Result<Answer> {
+        // A folder that cannot be made should not cost the whole computation.
+        std::fs::create_dir_all(&self.out).map_err(Error::file(&self.out))?;
         let results = reproduce(&self.search.control())?;
         results.write(&self.out)?;
         let claims = &results.ledger.claims;

@@ -61,7 +61,7 @@ impl Args {
             // The longest plans take seconds to make, and a refusal should not wait for them.
             Drawing::check_size(&layout, 0)?;
         }
-        let outcome = progress::with_bar(self.search.control(), |control| {
+        let outcome = progress::with_bar(self.search.plain_control(), |control| {
             plan::solve(&layout, &start, &goals, self.method, control)
         })?;
         let drawing = |solution: &Solution| Drawing::new(&layout, &start, &solution.plan);

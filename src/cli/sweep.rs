@@ -5,10 +5,12 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use indicatif::{HumanDuration, ProgressBar, ProgressFinish, ProgressStyle};
+use inglenook::analysis::Record;
 use inglenook::sweep::{
     Experiment, Finished, Grid, Headway, Shard, Store, Sweep, Table, TableFile, Timings, Watcher,
 };
 use inglenook::{Error, Result};
+use num_bigint::BigUint;
 
 use super::options::SearchArgs;
 use super::output::note;
@@ -28,7 +30,7 @@ pub struct Args {
     /// Grids and settings, under the names of these flags. Flags given beside it win
     #[arg(value_name = "EXPERIMENT.toml")]
     experiment: Option<PathBuf>,
-    /// The table. Rows and columns that it has already are kept [default: standard output]
+    /// The table. Rows and columns that it has already are kept [default: -, standard output]
     #[arg(short, long, value_name = "TABLE.csv")]
     out: Option<PathBuf>,
     /// The time that each layout may take, such as 90s or 10m
@@ -59,7 +61,7 @@ impl Args {
         file.overrule(&self.grid)?;
         Ok(Experiment {
             grids: file.grids,
-            out: self.out.or(file.out),
+            out: self.out.or(file.out).filter(|path| path.as_os_str() != "-"),
             timings: self.timings.or(file.timings),
             shard: self.shard.or(file.shard),
             time_limit: self.time_limit.or(file.time_limit),
@@ -127,8 +129,8 @@ fn summarise(sweep: &Sweep, table: &Table, watcher: &Monitor) -> Answer {
     if let Some(kept @ 1..) = watcher.done_at_start {
         note(format_args!("Already known: {}.", counted(kept, "layout")));
     }
-    if let Some(limit) = &watcher.first_limit {
-        note(format_args!("The first layout past a limit was {limit}."));
+    if let Some((_, limit)) = &watcher.smallest_refusal {
+        note(format_args!("The smallest layout past a limit was {limit}."));
     }
     tables::summarise(table, sweep.layouts().filter_map(|layout| table.get(layout)))
 }
@@ -147,7 +149,8 @@ struct Monitor {
     /// When progress is next shown, counted from the start.
     due: Duration,
     done_at_start: Option<usize>,
-    first_limit: Option<String>,
+    /// The size of the smallest layout that met a limit, and what it met.
+    smallest_refusal: Option<((bool, Option<BigUint>), String)>,
 }
 
 impl Monitor {
@@ -158,14 +161,24 @@ impl Monitor {
             .with_style(style.progress_chars("=> "))
             .with_finish(ProgressFinish::AndClear);
         let due = if stderr().is_terminal() { PATIENCE } else { GAPS[0] };
-        Self { bar, timings, start: Instant::now(), due, done_at_start: None, first_limit: None }
+        Self {
+            bar,
+            timings,
+            start: Instant::now(),
+            due,
+            done_at_start: None,
+            smallest_refusal: None,
+        }
     }
 }
 
 impl Watcher for Monitor {
     fn finished(&mut self, finished: &Finished) -> Result<()> {
-        if let Some(limit) = &finished.record.limit {
-            self.first_limit.get_or_insert_with(|| format!("{}: {limit}", finished.record.layout));
+        let Record { layout, positions, limit, .. } = &finished.record;
+        if let Some(limit) = limit {
+            // A graph that is too large even to count comes last.
+            let refusal = ((positions.is_none(), positions.clone()), format!("{layout}: {limit}"));
+            self.smallest_refusal = self.smallest_refusal.take().into_iter().chain([refusal]).min();
         }
         self.timings.as_mut().map_or(Ok(()), |timings| timings.finished(finished))
     }

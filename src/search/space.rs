@@ -69,8 +69,8 @@ impl Space {
         control: &Control,
     ) -> Result<(Self, Arc<Tiling>, u128)> {
         let bytes = bytes.saturating_add(size.tiling_bytes(control.cluster().size()));
-        control.reserve(bytes, "the search")?;
         size.check()?;
+        control.reserve(bytes, "the search")?;
         let space = Self::new(layout, size)?;
         let tiling = Tiling::new(&space, control)?;
         let bytes = bytes + tiling.buffer_bytes();

@@ -31,7 +31,9 @@ impl End {
         }
         match Self::of_wagons(&text) {
             Some(end) => Ok(end),
-            None => bad_input!("{text:?} is not a number, w, w+K, w-K, w/K, w/K+K or (w+K)/K"),
+            None => bad_input!(
+                "{text:?} is not a number, w, w+K, w-K, w/K, w/K+K or (w+K)/K; a range is written 2..9"
+            ),
         }
     }
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use fearless_simd::{Level, Simd};
+use fearless_simd::Level;
 use inglenook::graph::{Shapes, explicit_graph};
 use inglenook::puzzle::{Layout, Pattern, Position, Wagon};
 use inglenook::search::{HARDEST, diameter, distances, each_start};
@@ -17,10 +17,10 @@ fn instruction_sets() -> Vec<Level> {
     let best = Level::new();
     #[cfg(target_arch = "x86_64")]
     let vectors = [
-        best.as_sse2().map(Simd::level),
-        best.as_sse4_2().map(Simd::level),
-        best.as_avx2().map(Simd::level),
-        best.as_avx512().map(Simd::level),
+        best.as_sse2().map(fearless_simd::Simd::level),
+        best.as_sse4_2().map(fearless_simd::Simd::level),
+        best.as_avx2().map(fearless_simd::Simd::level),
+        best.as_avx512().map(fearless_simd::Simd::level),
     ];
     #[cfg(not(target_arch = "x86_64"))]
     let vectors = [Some(best)];

@@ -17,7 +17,7 @@ fn each_limit_is_refused_by_name() {
         ("distances -m 3,1000000001".into(), "limit of 1000000000"),
         (format!("distances -w 15 {}", piles(40)), "more shapes"),
         (format!("analyze -w 2000 {}", piles(2001)), "wagons × tracks"),
-        ("distances -w 15 -H 5 -m 6,6,6".into(), "--memory"),
+        ("distances -w 14 -H 5 -m 6,6,6".into(), "--memory sets it"),
         ("distances -w 300 -m 200,200,200".into(), "--memory"),
         ("distances -w 15 -H 5 -m 6,6,6 --engine reference".into(), "--memory"),
         ("distances --memory 100k".into(), "the limit is 100.0 KiB"),
@@ -69,4 +69,28 @@ fn a_closed_pipe_ends_the_program_quietly() {
     assert_eq!(first, ["start,moves", "| | 1 2 3 | 4 5 6 7 8,0"]);
     let run = Run::from(child.wait_with_output().unwrap());
     assert_eq!((run.code, run.stderr.as_str()), (0, ""));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_signal_ends_any_long_command_with_130() {
+    let long_plan =
+        "solve -w 700 -H 1 -m 700,700,1 --from random --seed 1 --method shaker --format plan";
+    for arguments in ["distances --each", "export", long_plan] {
+        let mut child =
+            command(arguments).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+        // The first output shows that it is under way, and the full pipe keeps it from finishing.
+        BufReader::new(child.stdout.as_mut().unwrap()).fill_buf().unwrap();
+        let kill =
+            std::process::Command::new("kill").args(["-TERM", &child.id().to_string()]).status();
+        assert!(kill.unwrap().success());
+        assert_eq!(child.wait_with_output().unwrap().status.code(), Some(130), "{arguments}");
+    }
+}
+
+#[test]
+fn a_sweep_names_the_smallest_layout_that_it_had_to_leave() {
+    let run = run("sweep -w 12..14 -H 4 -m 6,6,6 --memory 1G --out -");
+    assert_eq!((run.code, run.stdout.matches("too_large").count()), (0, 3));
+    assert!(run.stderr.contains("smallest layout past a limit was -w 12 "), "{}", run.stderr);
 }

@@ -54,6 +54,8 @@ fn an_illegal_move_gives_its_reason_and_changes_nothing() {
 fn malformed_input_is_refused_with_its_cause() {
     for (arguments, cause) in [
         ("analyze -w 0", "--wagons"),
+        ("analyze -w -1", "--wagons"),
+        ("reproduce --out Cargo.toml", "Cargo.toml"),
         ("analyze -w 14", "one must stay free"),
         ("analyze -m 3,0,5", "--sidings"),
         ("analyze --piles 9", "two piles"),

@@ -147,7 +147,7 @@ fn axes(plot: &Plot, series: &[Series], guides: &[Guide]) -> Layout {
         .with_x_tick_step(x_step)
         .with_x_tick_format(tick_format(right, x_whole))
         .with_x_label(axis_label(&plot.x))
-        .with_y_label(axis_label(&plot.y))
+        .with_y_label(format!("largest {}", axis_label(&plot.y)))
         .with_tick_size(TEXT_SIZE)
         .with_label_size(TEXT_SIZE + 2)
         .with_title_size(TEXT_SIZE + 3)

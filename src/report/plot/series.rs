@@ -172,7 +172,8 @@ impl Plot {
         let series = series.filter(|series| !series.points.is_empty()).collect_vec();
         match series.len() {
             0 => bad_input!(
-                "there is nothing to plot: no row has a value for both {} and {}",
+                "there is nothing to plot: no row {}has a value for both {} and {}",
+                if self.conditions.is_empty() { "" } else { "that --where keeps " },
                 self.x,
                 self.y
             ),

@@ -61,7 +61,7 @@ impl Size {
     pub fn check(&self) -> Result<()> {
         if self.labels > MAX_LABELS || self.tiles() > i32::MAX as u128 {
             too_large!(
-                "the search is past the engine's limits of {MAX_LABELS} named wagons and {} tiles, which no flag changes",
+                "the search is past the limits of {MAX_LABELS} named wagons and {} tiles, which no --memory lifts",
                 i32::MAX
             );
         }

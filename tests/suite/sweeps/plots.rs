@@ -89,7 +89,7 @@ fn a_plot_has_labelled_axes_whole_ticks_and_a_legend_and_the_users_text_stays_te
     let texts = texts(&svg);
     for text in [
         "wagons, w",
-        "diameter (moves)",
+        "largest diameter (moves)",
         "w²/2",
         "Lemma 4: all ≤ w² + 6w − 6",
         "&lt;b&gt;$5 &amp; $6 ",
