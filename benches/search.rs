@@ -19,8 +19,6 @@ fn searches(criterion: &mut Criterion) {
     let reference = Control::default().with_engine(Engine::Reference);
     for (name, layout, goal, control) in [
         ("reference", Ok(Layout::classic()), None, &reference),
-        // This one stays in the caches, so it shows the most that one thread can do.
-        ("one thread", Layout::inglenook(8, 4, &[4, 4, 5]), None, &alone),
         ("one thread", Layout::inglenook(11, 4, &[4, 4, 5]), None, &alone),
         ("all threads", Ok(Layout::classic()), None, &fast),
         ("all threads", Layout::inglenook(11, 4, &[4, 4, 5]), None, &fast),

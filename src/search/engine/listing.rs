@@ -3,15 +3,20 @@
 use std::ops::ControlFlow;
 
 use bytemuck::{Pod, Zeroable};
+use rayon::prelude::*;
 
 use super::ball::Ball;
 use super::index::{Address, Chunk, ones};
 use super::tile::Tile;
+use super::tiling::GRAIN;
 use crate::control::Control;
 use crate::error::Result;
 
 /// The most chunks that one rank passes to the others at a time.
 const PARCEL: usize = 1 << 14;
+
+/// How many tiles are looked through at a time.
+const STRETCH: usize = 1 << 15;
 
 /// Some vertices of one chunk.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -53,12 +58,20 @@ impl Ball {
     /// `difference` gives for each tile the chunks to look at, a set, and a set to leave out.
     fn list<'a>(
         &'a self,
-        difference: impl Fn(usize) -> (u64, Tile<'a>, Tile<'a>),
+        difference: impl Fn(usize) -> (u64, Tile<'a>, Tile<'a>) + Sync,
         control: &Control,
         mut visit: impl FnMut(Address) -> Result<ControlFlow<()>>,
     ) -> Result<()> {
         let (cluster, extent) = (control.cluster(), self.tiling.extent);
-        let mut pieces = self.tiling.numbers.iter().enumerate().flat_map(|(tile, &number)| {
+        // Most tiles have nothing to list, and all the threads help to pass over those.
+        let tiles = (0..self.tiling.len()).step_by(STRETCH).flat_map(|first| {
+            let stretch = (first..self.tiling.len().min(first + STRETCH))
+                .into_par_iter()
+                .with_min_len(4 * GRAIN);
+            stretch.filter(|&tile| difference(tile).0 != 0).collect::<Vec<_>>()
+        });
+        let mut pieces = tiles.flat_map(|tile| {
+            let number = self.tiling.numbers[tile];
             let (chunks, with, without) = difference(tile);
             let counted = self.counted.as_ref().map_or(with, |counted| counted.tile(tile));
             ones(chunks & (counted.full | counted.partial)).filter_map(move |chunk| {
