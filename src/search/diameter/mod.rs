@@ -10,6 +10,8 @@ mod bounds;
 mod classes;
 mod survey;
 mod suspects;
+#[cfg(test)]
+mod tests;
 mod trial;
 
 use self::bounds::Bounds;
