@@ -7,6 +7,7 @@ use inglenook::{Error, Result};
 use serde_json::json;
 
 use super::options::{LayoutArgs, SearchArgs, patterns};
+use super::tables::counted;
 use super::{Answer, Out, output, progress};
 
 /// Find a plan from a position to a goal
@@ -76,11 +77,10 @@ impl Args {
         out.flush()?;
         match outcome {
             Outcome::Solved(Solution { plan, optimal, .. }) => {
-                let moves = plan.moves().len();
-                let plural = if moves == 1 { "" } else { "s" };
+                let moves = counted(plan.moves().len(), "move");
                 let verdict = if optimal { "the fewest possible" } else { "not proved shortest" };
                 if self.format != Format::Json {
-                    output::note(format_args!("{moves} move{plural}, {verdict}"));
+                    output::note(format_args!("{moves}, {verdict}"));
                 }
                 Ok(Answer::Yes)
             }

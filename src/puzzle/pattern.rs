@@ -89,9 +89,7 @@ impl Pattern {
 
     /// The numbers of wagons that the words of one track can match.
     pub fn lengths(&self, layout: &Layout, track: usize) -> std::ops::RangeInclusive<usize> {
-        let words = &self.stacks[track];
-        let fewest = words.iter().filter(|&&word| word != Word::Run).count();
-        fewest..=if fewest < words.len() { layout.room(track) } else { fewest }
+        Word::lengths(&self.stacks[track], layout.room(track))
     }
 
     /// The position that this is, if it has no wildcard.
@@ -117,6 +115,12 @@ impl From<&Position> for Pattern {
 }
 
 impl Word {
+    /// The numbers of wagons that `words` can match, where there is room for so many.
+    pub(crate) fn lengths(words: &[Self], room: usize) -> std::ops::RangeInclusive<usize> {
+        let fewest = words.iter().filter(|&&word| word != Self::Run).count();
+        fewest..=if fewest < words.len() { room } else { fewest }
+    }
+
     /// The wagon that this word names, unless it is a wildcard.
     pub fn wagon(self) -> Option<Wagon> {
         match self {

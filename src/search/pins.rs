@@ -73,7 +73,7 @@ impl<'a> Matcher<'a> {
     /// Lists each way to add the pins of one track, whose wagons are enough for its words.
     fn extend(&self, mut pins: Pins, words: &[Word], stack: &[Occupant], ways: &mut Vec<Pins>) {
         let Some(next) = words.iter().position(|word| word.wagon().is_some()) else {
-            if lengths(words, stack.len()).contains(&stack.len()) {
+            if Word::lengths(words, stack.len()).contains(&stack.len()) {
                 ways.push(pins);
             }
             return;
@@ -82,7 +82,7 @@ impl<'a> Matcher<'a> {
             .wagon()
             .and_then(|wagon| self.labels.of(wagon))
             .expect("a named wagon has a label");
-        for height in lengths(&words[..next], stack.len()) {
+        for height in Word::lengths(&words[..next], stack.len()) {
             match stack.get(height) {
                 Some(&Occupant::Low(place)) if usize::from(label) < LOW => {
                     pins[usize::from(label)] = Some(place)
@@ -93,10 +93,4 @@ impl<'a> Matcher<'a> {
             self.extend(pins, &words[next + 1..], &stack[height + 1..], ways);
         }
     }
-}
-
-/// The numbers of wagons, of `available`, that a run of wildcards can match.
-fn lengths(wildcards: &[Word], available: usize) -> std::ops::RangeInclusive<usize> {
-    let fewest = wildcards.iter().filter(|&&word| word == Word::Any).count();
-    fewest..=if fewest < wildcards.len() { available } else { fewest }
 }
