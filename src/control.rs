@@ -9,7 +9,8 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
 
 use crate::cluster::Cluster;
-use crate::error::{Error, Result, too_large};
+use crate::error::{Error, Result, bad_input, too_large};
+use crate::setting::Setting::{Memory, Threads};
 
 /// The most threads that a job may ask for.
 pub const MAX_THREADS: usize = 4096;
@@ -44,7 +45,7 @@ pub struct Progress {
 ///     .with_threads(2)
 ///     .with_memory(1 << 30)
 ///     .with_time_limit(Duration::from_secs(60));
-/// assert!(control.reserve(2 << 30, "this job").is_err());
+/// assert!(control.check_memory(2 << 30, "this job").is_err());
 /// ```
 #[derive(Clone)]
 pub struct Control {
@@ -136,6 +137,20 @@ impl Control {
         &self.cluster
     }
 
+    /// The same means for a job that this rank does by itself. It keeps its share of the memory.
+    #[must_use]
+    pub fn alone(&self) -> Self {
+        self.clone().with_memory(self.memory()).with_cluster(Cluster::default())
+    }
+
+    /// Refuses a `job` that cannot be shared, if there are ranks to share it with.
+    pub fn check_alone(&self, job: &str) -> Result<()> {
+        if self.cluster.size() > 1 {
+            bad_input!("{job} runs in one process, and cannot be shared among ranks");
+        }
+        Ok(())
+    }
+
     /// The instruction set of the fast engine.
     pub fn vectors(&self) -> fearless_simd::Level {
         self.vectors
@@ -151,17 +166,21 @@ impl Control {
         *self.memory.get_or_init(|| free_memory() / 10 * 9 / self.cluster.on_this_machine() as u64)
     }
 
-    /// Refuses `job` if the `bytes` that it needs are more than it may use.
-    pub fn reserve(&self, bytes: u128, job: &str) -> Result<()> {
+    /// Refuses `job` if the `bytes` that it needs are more than it may use. It sets none aside.
+    pub fn check_memory(&self, bytes: u128, job: &str) -> Result<()> {
         if bytes > self.memory().into() {
             let need = match u64::try_from(bytes) {
                 Ok(bytes) => ByteSize(bytes).to_string(),
                 Err(_) => format!("over {}", ByteSize(u64::MAX)),
             };
             let limit = ByteSize(self.memory());
-            too_large!("{job} needs {need} of memory, and the limit is {limit}; --memory sets it");
+            too_large!("{job} needs {need} of memory, and the limit is {limit}; {Memory} sets it");
         }
         Ok(())
+    }
+
+    pub(crate) fn reserve(&self, bytes: u128, job: &str) -> Result<()> {
+        self.check_memory(bytes, job)
     }
 
     /// Fails if the job has been stopped or is out of time. Long loops call this often.
@@ -188,7 +207,7 @@ impl Control {
         match ThreadPoolBuilder::new().num_threads(self.threads).build() {
             Ok(pool) => self.pool.get_or_init(|| pool).install(work),
             Err(cause) => {
-                too_large!("cannot start {} threads ({cause}); lower --threads", self.threads)
+                too_large!("cannot start {} threads ({cause}); lower {Threads}", self.threads)
             }
         }
     }

@@ -2,17 +2,19 @@
 
 use std::{io, path::PathBuf, time::Duration};
 
+use crate::setting::Setting;
+
 /// Why a call gave no answer. "There is no plan" and "the graph is disconnected" are answers.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
-    /// The input makes no sense. The message names the flag, cell or line, and the cause.
+    /// The input makes no sense. The message names the [`Setting`], cell or line, and the cause.
     #[error("{0}")]
     BadInput(String),
     /// The job is past a limit of size or memory. The message gives the need and the limit.
     #[error("{0}")]
     TooLarge(String),
     /// The job ran for longer than it was allowed.
-    #[error("the job needs more than its {}; raise --time-limit", humantime::format_duration(*.0))]
+    #[error("the job needs more than its {}; raise {}", humantime::format_duration(*.0), Setting::TimeLimit)]
     TimedOut(Duration),
     /// The job was told to stop.
     #[error("interrupted")]
@@ -28,6 +30,9 @@ pub enum Error {
     /// The stream that takes the results could not be written.
     #[error("cannot write the output: {0}")]
     Output(#[from] io::Error),
+    /// A result failed one of the checks that it makes on itself, and is withheld.
+    #[error("a self-check failed, so the program or the machine is at fault: {0}")]
+    Internal(String),
 }
 
 /// The result of any call that can fail.
@@ -44,7 +49,7 @@ impl Error {
         matches!(self, Self::Output(cause) if cause.kind() == io::ErrorKind::BrokenPipe)
     }
 
-    /// Says where bad input was found: a flag, a line or a cell.
+    /// Says where bad input was found: a [`Setting`], a line or a cell.
     #[must_use]
     pub fn within(self, place: impl std::fmt::Display) -> Self {
         match self {

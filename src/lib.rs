@@ -4,6 +4,8 @@
 //! of Combinatorics 26(2), 2019, #P2.8. The library never prints. Each module imports only from
 //! those that are declared before it.
 
+mod setting;
+
 mod error;
 
 pub mod cluster;
@@ -28,3 +30,4 @@ pub mod report;
 
 pub use control::{Control, Engine};
 pub use error::{Error, Result};
+pub use setting::Setting;

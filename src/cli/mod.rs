@@ -109,6 +109,7 @@ fn exit_code(answer: Result<Answer>) -> u8 {
             match error {
                 Error::BadInput(_) | Error::File { .. } | Error::Output(_) => 2,
                 Error::TooLarge(_) | Error::TimedOut(_) => 3,
+                Error::Internal(_) => 4,
                 Error::Interrupted => 130,
             }
         }

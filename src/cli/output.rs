@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::io::{self, Write};
 
-use inglenook::Result;
+use inglenook::{Result, Setting};
 use num_bigint::BigUint;
 
 use super::Out;
@@ -18,10 +18,18 @@ pub enum Format {
     Json,
 }
 
+/// A message of the library, with its settings called by their flags.
+pub fn with_flags(message: impl Display) -> String {
+    Setting::respell(&message.to_string(), |setting| match setting {
+        Setting::SidingCount => "-s".into(),
+        _ => format!("--{}", setting.name().replace('_', "-")),
+    })
+}
+
 /// Writes a line to standard error, which, unlike `eprintln!`, may have been closed.
 pub fn note(line: impl Display) {
     if !super::ranks::is_silent() {
-        let _ = writeln!(io::stderr(), "{line}");
+        let _ = writeln!(io::stderr(), "{}", with_flags(line));
     }
 }
 

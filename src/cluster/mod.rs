@@ -175,6 +175,7 @@ fn encode(error: &Error) -> Vec<u8> {
         Error::Interrupted => "I".into(),
         Error::TimedOut(limit) => format!("T{}", limit.as_nanos()),
         Error::TooLarge(message) => format!("L{message}"),
+        Error::Internal(message) => format!("X{message}"),
         _ if error.is_closed_pipe() => "P".into(),
         _ => format!("B{error}"),
     }
@@ -187,6 +188,7 @@ fn decode(failure: &[u8]) -> Error {
         b'I' => Error::Interrupted,
         b'T' => Error::TimedOut(Duration::from_nanos(text.parse().unwrap_or(u64::MAX))),
         b'L' => Error::TooLarge(text),
+        b'X' => Error::Internal(text),
         b'P' => Error::Output(std::io::ErrorKind::BrokenPipe.into()),
         _ => Error::BadInput(text),
     }

@@ -58,7 +58,7 @@ impl LoopGroup {
         }
         let bytes_a_shape = 2 * (layout.wagons() + layout.tracks()) + 48;
         let bytes = Shapes::count(layout)? as u128 * bytes_a_shape as u128;
-        control.reserve(bytes, "counting the components")?;
+        control.check_memory(bytes, "counting the components")?;
 
         let shapes = Shapes::new(layout)?;
         let mut exchanges = Exchanges::new(layout.wagons());

@@ -171,7 +171,7 @@ fn on_piles(
     }
     // The best plan so far is kept while the next is made.
     let bytes = goals.len().min(2) * (size_of::<Move>() + size_of::<[u16; 2]>());
-    control.reserve(most_moves as u128 * bytes as u128, "the plan")?;
+    control.check_memory(most_moves as u128 * bytes as u128, "the plan")?;
     shortest_of(layout, start, goals, |goal| {
         plan_on_piles(layout, start, goal, |start, goal| planner(start, goal, control))
     })

@@ -6,6 +6,7 @@ use itertools::Itertools;
 
 use super::names::Names;
 use crate::error::{Result, bad_input, too_large};
+use crate::setting::Setting::{self, Headshunt, Piles, Sidings, Wagons};
 
 /// The most wagons that a layout may have.
 pub const MAX_WAGONS: usize = 10_000;
@@ -60,43 +61,46 @@ impl Layout {
 
     /// Either puzzle, from the capacities of all its tracks.
     pub fn new(puzzle: Puzzle, wagons: usize, capacities: Vec<usize>) -> Result<Self> {
-        let flag = |track| match puzzle {
-            Puzzle::Cards => "--piles",
-            Puzzle::Inglenook if track == 0 => "--headshunt",
-            Puzzle::Inglenook => "--sidings",
+        let setting = |track| match puzzle {
+            Puzzle::Cards => Piles,
+            Puzzle::Inglenook if track == 0 => Headshunt,
+            Puzzle::Inglenook => Sidings,
         };
         if wagons == 0 {
-            bad_input!("--wagons: a puzzle needs at least one wagon");
+            bad_input!("{Wagons}: a puzzle needs at least one wagon");
         }
         if wagons > MAX_WAGONS {
-            too_large!("--wagons: {wagons} wagons are more than the limit of {MAX_WAGONS}");
+            too_large!("{Wagons}: {wagons} wagons are more than the limit of {MAX_WAGONS}");
         }
         match (capacities.len(), puzzle) {
-            (..2, Puzzle::Inglenook) => bad_input!("--sidings: an inglenook needs a siding"),
-            (..2, Puzzle::Cards) => bad_input!("--piles: Cards in Piles needs two piles or more"),
+            (..2, Puzzle::Inglenook) => bad_input!("{Sidings}: an inglenook needs a siding"),
+            (..2, Puzzle::Cards) => bad_input!("{Piles}: Cards in Piles needs two piles or more"),
             (tracks, _) if tracks > MAX_TRACKS => {
-                too_large!("{}: {tracks} tracks are more than the limit of {MAX_TRACKS}", flag(1))
+                too_large!(
+                    "{}: {tracks} tracks are more than the limit of {MAX_TRACKS}",
+                    setting(1)
+                )
             }
             _ => {}
         }
         for (track, &capacity) in capacities.iter().enumerate() {
             if capacity == 0 {
-                bad_input!("{}: a capacity must be 1 or more, not 0", flag(track));
+                bad_input!("{}: a capacity must be 1 or more, not 0", setting(track));
             }
             if capacity > MAX_CAPACITY {
                 too_large!(
                     "{}: a capacity of {capacity} is more than the limit of {MAX_CAPACITY}",
-                    flag(track)
+                    setting(track)
                 );
             }
         }
         let room: usize = capacities.iter().sum();
         match puzzle {
             Puzzle::Inglenook if wagons >= room => bad_input!(
-                "--wagons: the tracks have {room} spaces and one must stay free, so {wagons} wagons are too many"
+                "{Wagons}: the tracks have {room} spaces and one must stay free, so {wagons} wagons are too many"
             ),
             Puzzle::Cards if wagons > room => {
-                bad_input!("--wagons: the piles have {room} spaces, so {wagons} cards are too many")
+                bad_input!("{Wagons}: the piles have {room} spaces, so {wagons} cards are too many")
             }
             _ => Ok(Self { puzzle, wagons, capacities, names: None }),
         }
@@ -105,9 +109,14 @@ impl Layout {
     /// Calls the wagons by these names, one for each, in place of 1, 2, 3.
     pub fn with_names(self, names: &[impl AsRef<str>]) -> Result<Self> {
         if names.len() != self.wagons {
-            bad_input!("--names: there are {} names for {} wagons", names.len(), self.wagons);
+            bad_input!(
+                "{}: there are {} names for {} wagons",
+                Setting::Names,
+                names.len(),
+                self.wagons
+            );
         }
-        let names = Names::new(names).map_err(|error| error.within("--names"))?;
+        let names = Names::new(names).map_err(|error| error.within(Setting::Names))?;
         Ok(Self { names: Some(Arc::new(names)), ..self })
     }
 

@@ -71,7 +71,7 @@ pub fn export(
         }
     }
     let positions = counts.positions.to_u128().expect("it is within a limit");
-    control.reserve(format.memory(positions, layout.tracks() as u128), "the export")?;
+    control.check_memory(format.memory(positions, layout.tracks() as u128), "the export")?;
     match format {
         GraphFormat::Edges => return write_edges(&shapes, control, out),
         GraphFormat::Dot => {

@@ -78,8 +78,10 @@ fn whole_table(experiment: &str, control: &Control) -> Result<Table> {
     control.check()?;
     if let Some(row) = table.rows().find(|row| row.status() == Status::TooLarge) {
         let layout = row.layout();
-        control
-            .reserve(search::diameter_memory(layout, control)?, &format!("searching {layout}"))?;
+        control.check_memory(
+            search::diameter_memory(layout, control)?,
+            &format!("searching {layout}"),
+        )?;
         too_large!("{layout} does not fit into memory; --memory sets the limit");
     }
     Ok(table)

@@ -25,7 +25,7 @@ pub fn memory_needed(layout: &Layout) -> Result<u128> {
 
 impl Numbering {
     fn new(layout: &Layout, control: &Control) -> Result<Self> {
-        control.reserve(memory_needed(layout)?, "the reference search")?;
+        control.check_memory(memory_needed(layout)?, "the reference search")?;
         Ok(Self { shapes: Shapes::new(layout)?, orders: (1..=layout.wagons()).product() })
     }
 

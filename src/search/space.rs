@@ -70,11 +70,11 @@ impl Space {
     ) -> Result<(Self, Arc<Tiling>, u128)> {
         let bytes = bytes.saturating_add(size.tiling_bytes(control.cluster().size()));
         size.check()?;
-        control.reserve(bytes, "the search")?;
+        control.check_memory(bytes, "the search")?;
         let space = Self::new(layout, size)?;
         let tiling = Tiling::new(&space, control)?;
         let bytes = bytes + tiling.buffer_bytes();
-        control.reserve(bytes, "the search, with its messages,")?;
+        control.check_memory(bytes, "the search, with its messages,")?;
         Ok((space, Arc::new(tiling), bytes))
     }
 

@@ -7,6 +7,7 @@ use itertools::Itertools;
 use super::connectivity::{can_reorder, piles, predicted_connected};
 use crate::error::{Result, too_large};
 use crate::puzzle::{Layout, MAX_TRACKS, Puzzle};
+use crate::setting::Setting::{SidingCount, Wagons};
 
 /// The most capacities that a list of designs may hold in all.
 pub const MAX_DESIGN_ENTRIES: usize = 1_000_000;
@@ -62,7 +63,7 @@ fn minimal(
     let designs = designs.take(most + 1).sorted().collect_vec();
     if designs.len() > most {
         too_large!(
-            "there are more than {most} minimal designs, and the limit is {MAX_DESIGN_ENTRIES} capacities in all; lower -s or --wagons"
+            "there are more than {most} minimal designs, and the limit is {MAX_DESIGN_ENTRIES} capacities in all; lower {SidingCount} or {Wagons}"
         );
     }
     Ok(designs)

@@ -107,8 +107,8 @@ fn a_failure_on_any_rank_is_the_failure_of_all() {
         control.with_watcher(move |progress| stop.store(progress.level >= 9, Ordering::Relaxed))
     };
     let hindrances: [(&(dyn Fn(Control) -> Control + Sync), &str); 3] = [
-        (&|control| control.with_memory(1000), "--memory"),
-        (&|control| control.with_time_limit(Duration::ZERO), "--time-limit"),
+        (&|control| control.with_memory(1000), "`memory`"),
+        (&|control| control.with_time_limit(Duration::ZERO), "`time_limit`"),
         (&stopped_midway, "interrupted"),
     ];
     for (hinder, cause) in hindrances {

@@ -1,0 +1,92 @@
+//! The choices that a job is given, as messages name them.
+
+use std::fmt;
+
+/// Declares [`Setting`] from a list of its variants and their names.
+macro_rules! settings {
+    ($($setting:ident = $name:literal,)*) => {
+        /// A choice that an error blames, or advises changing.
+        ///
+        /// In a message it stands as its name between backticks, until a program
+        /// [respells](Self::respell) it as its own users know it: as a flag, say, or a keyword.
+        ///
+        /// ```
+        /// use inglenook::{Setting, puzzle::Layout};
+        /// let message = Layout::cards(0, &[2, 1]).unwrap_err().to_string();
+        /// assert!(message.starts_with("`wagons`: "));
+        /// let message = Setting::respell(&message, |setting| setting.name().to_uppercase());
+        /// assert!(message.starts_with("WAGONS: "));
+        /// ```
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[non_exhaustive]
+        pub enum Setting {
+            $(#[doc = concat!("`", $name, "`")] $setting,)*
+        }
+
+        impl Setting {
+            const ALL: &[Self] = &[$(Self::$setting,)*];
+
+            /// Its name, in lower case with underscores.
+            pub fn name(self) -> &'static str {
+                match self {
+                    $(Self::$setting => $name,)*
+                }
+            }
+        }
+    };
+}
+
+settings! {
+    All = "all",
+    At = "at",
+    By = "by",
+    ByShape = "by_shape",
+    Checkpoint = "checkpoint",
+    Columns = "columns",
+    Count = "count",
+    Curve = "curve",
+    Engine = "engine",
+    Format = "format",
+    From = "from",
+    Headshunt = "headshunt",
+    Memory = "memory",
+    Method = "method",
+    Moves = "moves",
+    Names = "names",
+    Only = "only",
+    Out = "out",
+    Piles = "piles",
+    Problems = "problems",
+    Rows = "rows",
+    Sample = "sample",
+    Seed = "seed",
+    Shard = "shard",
+    SidingCount = "s",
+    Sidings = "sidings",
+    Size = "size",
+    Threads = "threads",
+    TimeLimit = "time_limit",
+    Timings = "timings",
+    To = "to",
+    Value = "value",
+    Wagons = "wagons",
+    Where = "where",
+    Within = "within",
+}
+
+impl Setting {
+    /// `message`, with each setting in it written as `spelling` says.
+    pub fn respell(message: &str, spelling: impl Fn(Self) -> String) -> String {
+        let mut message = message.to_owned();
+        for &setting in Self::ALL {
+            message = message.replace(&setting.to_string(), &spelling(setting));
+        }
+        message
+    }
+}
+
+impl fmt::Display for Setting {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "`{}`", self.name())
+    }
+}
