@@ -8,6 +8,8 @@ mod setting;
 
 mod error;
 
+pub mod sheet;
+
 pub mod cluster;
 
 pub mod control;

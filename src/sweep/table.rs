@@ -10,6 +10,7 @@ use super::Row;
 use crate::analysis::FIELDS;
 use crate::error::Result;
 use crate::puzzle::{Layout, Puzzle};
+pub(super) use crate::sheet::io_error;
 
 /// Rows are sorted by their first five columns, with inglenooks before cards.
 pub(super) type Key = (Puzzle, usize, usize, Vec<usize>);
@@ -156,13 +157,5 @@ impl FromIterator<Self> for Table {
         let mut union = tables.next().unwrap_or_default();
         tables.for_each(|table| union.merge(table));
         union
-    }
-}
-
-/// Unlike csv's own conversion, this keeps the kind, by which a closed pipe is known.
-pub(super) fn io_error(error: csv::Error) -> io::Error {
-    match error.kind() {
-        csv::ErrorKind::Io(cause) => io::Error::new(cause.kind(), error),
-        _ => error.into(),
     }
 }

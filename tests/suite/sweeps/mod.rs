@@ -4,6 +4,7 @@ mod export;
 mod grids;
 mod overnight;
 mod plots;
+mod sheets;
 mod spreadsheets;
 mod tables;
 
