@@ -7,15 +7,19 @@ mod answers;
 mod ball;
 mod diameter;
 mod engine;
+mod hashed;
 mod mobility;
 mod path;
 mod pins;
 mod reference;
 mod space;
+mod within;
 
 pub use answers::{Diameter, Distances, HARDEST};
 pub use ball::Ball;
+pub use hashed::{count_positions, distance_by_rules};
 pub use path::shortest_path;
+pub use within::{Within, distances_within};
 
 use crate::control::{Control, Engine};
 use crate::error::{Result, bad_input};

@@ -1,0 +1,86 @@
+//! Which wagons a question tells apart.
+
+use std::collections::HashMap;
+
+use itertools::Itertools;
+use num_bigint::BigUint;
+
+use crate::graph::factorial;
+use crate::puzzle::{Layout, Pattern, Wagon, Word};
+
+/// The number of a kind, from 0.
+pub type Kind = u16;
+
+/// The wagons, sorted into kinds. Exchanging two of one kind takes no position into or out of any
+/// of the patterns that the kinds were made for, and so changes no distance from those patterns.
+#[derive(Clone, Debug)]
+pub struct Kinds {
+    of_wagon: Vec<Kind>,
+    wagons: Vec<Vec<Wagon>>,
+}
+
+impl Kinds {
+    /// The fewest kinds for `patterns`: wagons are of one kind if the same words match them.
+    pub fn told_apart_by(layout: &Layout, patterns: &[Pattern]) -> Self {
+        let wagons = (0..layout.wagons() as Wagon).collect();
+        Self { of_wagon: vec![0; layout.wagons()], wagons: vec![wagons] }.split_by(patterns)
+    }
+
+    /// These kinds, split as far as it takes to serve `patterns` too.
+    pub fn split_by(&self, patterns: &[Pattern]) -> Self {
+        let words = patterns.iter().flat_map(|pattern| pattern.stacks().iter().flatten());
+        let mut words_of_wagon = vec![Vec::new(); self.of_wagon.len()];
+        for &word in words.unique() {
+            for wagon in wagons_named_by(word) {
+                words_of_wagon[usize::from(wagon)].push(word);
+            }
+        }
+        let mut split = Self { of_wagon: Vec::new(), wagons: Vec::new() };
+        let mut numbers = HashMap::new();
+        for (wagon, words) in (0..).zip(words_of_wagon) {
+            let kind = *numbers.entry((self.of(wagon), words)).or_insert(split.wagons.len());
+            if kind == split.wagons.len() {
+                split.wagons.push(Vec::new());
+            }
+            split.wagons[kind].push(wagon);
+            split.of_wagon.push(kind as Kind);
+        }
+        split
+    }
+
+    /// A kind for each wagon, with the wagon's own number.
+    pub fn all_distinct(layout: &Layout) -> Self {
+        let wagons = 0..layout.wagons() as Wagon;
+        Self { of_wagon: wagons.clone().collect(), wagons: wagons.map(|one| vec![one]).collect() }
+    }
+
+    /// How many kinds there are. They are numbered in the order of their first wagons.
+    pub fn len(&self) -> usize {
+        self.wagons.len()
+    }
+
+    /// The kind of a wagon.
+    pub fn of(&self, wagon: Wagon) -> Kind {
+        self.of_wagon[usize::from(wagon)]
+    }
+
+    /// The wagons of a kind, ascending.
+    pub fn wagons(&self, kind: Kind) -> &[Wagon] {
+        &self.wagons[usize::from(kind)]
+    }
+
+    /// How many wagons there are of each kind.
+    pub fn sizes(&self) -> Vec<usize> {
+        self.wagons.iter().map(Vec::len).collect()
+    }
+
+    /// How many ways there are to exchange wagons within their kinds.
+    pub fn exchanges(&self) -> BigUint {
+        self.sizes().into_iter().map(factorial).product()
+    }
+}
+
+/// The wagons that a word matches, or none if it is a wildcard.
+pub fn wagons_named_by(word: Word) -> impl Iterator<Item = Wagon> {
+    word.wagon().into_iter()
+}

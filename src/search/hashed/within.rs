@@ -1,0 +1,156 @@
+//! The first levels of a search, by the rules, for what those levels cost.
+
+use num_bigint::BigUint;
+use rayon::prelude::*;
+
+use super::ball::{Growth, HashedBall, List};
+use super::budget::{Budget, Listed};
+use super::keys::Key;
+use super::kinds::Kinds;
+use super::packing::{Packing, with_packing};
+use super::set::{Set, Share, count_positions};
+use crate::control::{Control, Progress};
+use crate::error::Result;
+use crate::puzzle::{Layout, Pattern};
+use crate::search::{Distances, HARDEST};
+
+/// The goals share one ball, while each start needs its own. So a search from the starts is the
+/// cheaper only if the goals are more than so many times their number.
+const GOALS_A_START: usize = 64;
+
+/// What a search found before it ended.
+struct Levels<K> {
+    /// Entry d is for the starts that need d moves.
+    shares: Vec<Share<K>>,
+    /// Whether the other starts are proved to have no way.
+    finished: bool,
+}
+
+/// The distances up to `most`, with all other starts as `unreachable`, and whether those are proved
+/// to be so. Refuses once it has spent its `allowance`, as a [`Budget`] reckons it.
+pub fn distances_up_to(
+    layout: &Layout,
+    starts: &[Pattern],
+    goals: &[Pattern],
+    most: usize,
+    allowance: u64,
+    control: &Control,
+) -> Result<(Distances, bool)> {
+    let kinds = Kinds::told_apart_by(layout, goals);
+    let budget = Budget::with_allowance(control, allowance);
+    let total = count_positions(layout, starts, control)?;
+    control.install(|| {
+        with_packing!(layout, &kinds, |packing| {
+            let starts = Set::new(packing, starts);
+            let goals = Set::new(packing, goals);
+            let search = Search { packing, starts, goals, total, most, budget: &budget };
+            Ok(search.answer(search.levels()?))
+        })
+    })
+}
+
+struct Search<'a, K> {
+    packing: &'a Packing<'a, K>,
+    starts: Set<'a, K>,
+    goals: Set<'a, K>,
+    /// How many starts there are.
+    total: BigUint,
+    most: usize,
+    budget: &'a Budget<'a>,
+}
+
+/// How the search from one start ended.
+enum Fate {
+    Solved(usize),
+    Unreachable,
+    Beyond,
+}
+
+impl<'a, K: Key> Search<'a, K> {
+    /// Lists the starts and the goals side by side, and searches from those that run out first.
+    fn levels(&self) -> Result<Levels<K>> {
+        let mut more_starts = self.starts.keys();
+        let mut starts = Listed::new(self.packing.key_bytes(), self.budget);
+        let mut goals = Listed::new(self.packing.key_bytes(), self.budget);
+        for goal in self.goals.keys() {
+            goals.push(goal)?;
+            if goals.len().is_multiple_of(GOALS_A_START) {
+                let Some(start) = more_starts.next() else {
+                    drop(goals);
+                    return self.inwards_from_each(&starts);
+                };
+                starts.push(start)?;
+            }
+        }
+        let ball = HashedBall::new(self.packing, &goals, self.budget)?;
+        drop((starts, goals));
+        self.outwards_from_goals(ball)
+    }
+
+    fn outwards_from_goals(&self, mut ball: HashedBall<K>) -> Result<Levels<K>> {
+        let control = self.budget.control();
+        let mut shares = Vec::new();
+        let mut solved = BigUint::ZERO;
+        loop {
+            let lists = ball.rim().par_iter().map(|list| self.starts.share(&list.keys, control));
+            let share = lists.try_reduce(Share::default, |first, later| Ok(first.and(later)))?;
+            solved += &share.positions;
+            shares.push(share);
+            if solved == self.total || ball.radius() == self.most {
+                return Ok(Levels { shares, finished: solved == self.total });
+            }
+            if ball.grow(|_| Ok(false))? == Growth::Complete {
+                return Ok(Levels { shares, finished: true });
+            }
+            let fraction = ball.radius() as f64 / self.most as f64;
+            control.report(Progress { search: 1, level: ball.radius(), fraction });
+        }
+    }
+
+    fn inwards_from_each(&self, starts: &[K]) -> Result<Levels<K>> {
+        let mut levels = Levels { shares: Vec::new(), finished: true };
+        for start in starts.chunks(1) {
+            match self.fate(start)? {
+                Fate::Solved(moves) => {
+                    if levels.shares.len() <= moves {
+                        levels.shares.resize_with(moves + 1, Share::default);
+                    }
+                    let share = self.starts.share(start, self.budget.control())?;
+                    levels.shares[moves] = std::mem::take(&mut levels.shares[moves]).and(share);
+                }
+                Fate::Unreachable => {}
+                Fate::Beyond => levels.finished = false,
+            }
+        }
+        Ok(levels)
+    }
+
+    fn fate(&self, start: &[K]) -> Result<Fate> {
+        let has_goal = |list: &List<K>| {
+            let goals = self.goals.share(&list.keys, self.budget.control())?;
+            Ok(!goals.first_keys.is_empty())
+        };
+        let mut ball = HashedBall::new(self.packing, start, self.budget)?;
+        if has_goal(&ball.rim()[0])? {
+            return Ok(Fate::Solved(0));
+        }
+        while ball.radius() < self.most {
+            match ball.grow(has_goal)? {
+                Growth::Grown => {}
+                Growth::Found => return Ok(Fate::Solved(ball.radius() + 1)),
+                Growth::Complete => return Ok(Fate::Unreachable),
+            }
+        }
+        Ok(Fate::Beyond)
+    }
+
+    fn answer(&self, Levels { mut shares, finished }: Levels<K>) -> (Distances, bool) {
+        while shares.pop_if(|share| share.first_keys.is_empty()).is_some() {}
+        let hardest_keys = shares.last().filter(|_| finished).map(|share| &share.first_keys);
+        let hardest = hardest_keys.into_iter().flatten().flat_map(|key| self.starts.examples(key));
+        let hardest = hardest.take(HARDEST).collect();
+        let histogram: Vec<_> = shares.into_iter().map(|share| share.positions).collect();
+        let unreachable = &self.total - histogram.iter().sum::<BigUint>();
+        (Distances { histogram, unreachable, hardest }, finished)
+    }
+}
