@@ -2,6 +2,7 @@
 
 use num_bigint::BigUint;
 
+use super::mean::Mean;
 use crate::error::Error;
 use crate::puzzle::Position;
 
@@ -28,6 +29,28 @@ impl Distances {
     /// The most moves that a solvable start needs, if there is one.
     pub fn worst(&self) -> Option<usize> {
         self.histogram.len().checked_sub(1)
+    }
+
+    /// The mean moves of the starts that can be solved, if there are any.
+    pub fn mean(&self) -> Option<Mean> {
+        Mean::of(&self.histogram)
+    }
+}
+
+/// Which starts are listed. An `Option<usize>` converts to `Every` or `Moves`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum At {
+    /// All of them: the nearest first, and those with no way last.
+    Every,
+    /// Those that need so many moves.
+    Moves(usize),
+    /// Those that need the most moves. This takes two searches.
+    Worst,
+}
+
+impl From<Option<usize>> for At {
+    fn from(moves: Option<usize>) -> Self {
+        moves.map_or(Self::Every, Self::Moves)
     }
 }
 

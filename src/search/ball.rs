@@ -11,7 +11,7 @@ use super::pins::Matcher;
 use super::space::{Labels, Space};
 use crate::control::{Control, Progress};
 use crate::error::Result;
-use crate::puzzle::{Layout, Pattern, Position, Wagon};
+use crate::puzzle::{Layout, Pattern, Wagon};
 
 /// The positions within some number of moves of the goals.
 ///
@@ -27,27 +27,79 @@ use crate::puzzle::{Layout, Pattern, Position, Wagon};
 /// # Ok::<(), inglenook::Error>(())
 /// ```
 pub struct Ball {
-    space: Space,
-    labels: Labels,
-    bits: engine::Ball,
+    pub(super) space: Space,
+    pub(super) labels: Labels,
+    pub(super) bits: engine::Ball,
     control: Control,
 }
 
 impl Ball {
     /// The goals themselves. The memory for the largest ball is set aside, but not yet touched.
     pub fn new(layout: &Layout, goals: &[Pattern], control: &Control) -> Result<Self> {
-        control.install(|| Self::counting(layout, None, goals, control))
+        control.install(|| Self::counting(layout, None, goals, 0, control))
     }
 
-    fn counting(
+    /// The size of the graph that is searched, and the bytes that a rank needs for it.
+    pub(super) fn measure(
+        layout: &Layout,
+        starts: &[Pattern],
+        goals: &[Pattern],
+        ranks: usize,
+    ) -> Result<(engine::Size, u128)> {
+        let (size, description) =
+            Space::measure(layout, named_wagons(layout, starts, goals).len())?;
+        size.check()?;
+        Ok((size, engine::Ball::bytes(size, ranks) + description + size.tiling_bytes(ranks)))
+    }
+
+    /// Grows by at most `most` levels, and shows `each_level` every radius from 0. Says too whether
+    /// every start that can be solved was reached.
+    pub(super) fn histogram(
+        &mut self,
+        most: usize,
+        mut each_level: impl FnMut(&engine::Ball),
+    ) -> Result<(Distances, bool)> {
+        let starts = self.bits.countable(&self.control)?;
+        let each = self.labels.multiplicity();
+        let mut found = Distances::default();
+        let mut solved = 0;
+        let finished = loop {
+            each_level(&self.bits);
+            if self.bits.count() > solved {
+                found.histogram.resize(self.radius(), 0_u8.into());
+                found.histogram.push(&each * (self.bits.count() - solved));
+                solved = self.bits.count();
+                found.hardest.clear();
+                self.bits.list_newest(&self.control, |address| {
+                    self.space.each_position(&self.labels, address, |start| {
+                        found.hardest.push(start.clone());
+                        Ok(if found.hardest.len() < HARDEST { Continue(()) } else { Break(()) })
+                    })
+                })?;
+            }
+            if solved == starts || self.radius() == most {
+                break solved == starts;
+            }
+            if !self.grow()? {
+                break true;
+            }
+        };
+        found.unreachable = each * (starts - solved);
+        Ok((found, finished))
+    }
+
+    pub(super) fn counting(
         layout: &Layout,
         starts: Option<&[Pattern]>,
         goals: &[Pattern],
+        besides: u128,
         control: &Control,
     ) -> Result<Self> {
         let named = named_wagons(layout, starts.unwrap_or_default(), goals);
         let (size, description) = Space::measure(layout, named.len())?;
-        let bytes = engine::Ball::bytes(size, control.cluster().size()).saturating_add(description);
+        let bytes = engine::Ball::bytes(size, control.cluster().size())
+            .saturating_add(description)
+            .saturating_add(besides);
         let (space, tiling, mut bytes) = Space::tiled(layout, size, bytes, control)?;
         let labels = Labels::new(layout, named);
         let mut region = |patterns| {
@@ -106,63 +158,4 @@ fn named_wagons(layout: &Layout, starts: &[Pattern], goals: &[Pattern]) -> Vec<W
     }
     wagons.reverse();
     wagons
-}
-
-pub fn distances(
-    layout: &Layout,
-    starts: &[Pattern],
-    goals: &[Pattern],
-    control: &Control,
-) -> Result<Distances> {
-    let mut ball = Ball::counting(layout, Some(starts), goals, control)?;
-    let (starts, each) = (ball.bits.countable(control)?, ball.labels.multiplicity());
-    let (mut found, mut solved) = (Distances::default(), 0);
-    loop {
-        if ball.bits.count() > solved {
-            found.histogram.resize(ball.radius(), 0_u8.into());
-            found.histogram.push(&each * (ball.bits.count() - solved));
-            solved = ball.bits.count();
-            found.hardest.clear();
-            let keep = ball.space.expander(&ball.labels, |start| {
-                found.hardest.push(start.clone());
-                Ok(if found.hardest.len() < HARDEST { Continue(()) } else { Break(()) })
-            });
-            ball.bits.list_newest(control, keep)?;
-        }
-        if solved == starts || !ball.grow()? {
-            return Ok(Distances { unreachable: each * (starts - solved), ..found });
-        }
-    }
-}
-
-pub fn each_start(
-    layout: &Layout,
-    starts: &[Pattern],
-    goals: &[Pattern],
-    at: Option<usize>,
-    control: &Control,
-    mut visit: impl FnMut(&Position, Option<usize>) -> Result<()>,
-) -> Result<()> {
-    let mut ball = Ball::counting(layout, Some(starts), goals, control)?;
-    let starts = ball.bits.countable(control)?;
-    let mut visit =
-        |start: &Position, moves| control.check().and_then(|()| visit(start, moves)).map(Continue);
-    loop {
-        let moves = Some(ball.radius());
-        if at.is_none() || at == moves {
-            ball.bits.list_newest(
-                control,
-                ball.space.expander(&ball.labels, |start| visit(start, moves)),
-            )?;
-        }
-        if at == moves || ball.bits.count() == starts || !ball.grow()? {
-            break;
-        }
-    }
-    match at {
-        None => ball
-            .bits
-            .list_outside(control, ball.space.expander(&ball.labels, |start| visit(start, None))),
-        Some(_) => Ok(()),
-    }
 }

@@ -6,19 +6,25 @@
 mod answers;
 mod ball;
 mod diameter;
+mod distances;
 mod engine;
 mod hashed;
+mod mean;
 mod mobility;
 mod path;
 mod pins;
 mod reference;
+mod rows;
 mod space;
+mod table;
 mod within;
 
-pub use answers::{Diameter, Distances, HARDEST};
+pub use answers::{At, Diameter, Distances, HARDEST};
 pub use ball::Ball;
 pub use hashed::{count_positions, distance_by_rules};
+pub use mean::Mean;
 pub use path::shortest_path;
+pub use table::DistanceTable;
 pub use within::{Within, distances_within};
 
 use crate::control::{Control, Engine};
@@ -41,7 +47,9 @@ pub fn distances(
     control: &Control,
 ) -> Result<Distances> {
     match engine_for((layout, starts, goals), control)? {
-        Engine::Fast => control.install(|| ball::distances(layout, starts, goals, control)),
+        Engine::Fast => control.install(|| {
+            Ok(distances::distances_up_to(layout, starts, goals, usize::MAX, control)?.0)
+        }),
         Engine::Reference => reference::distances(layout, starts, goals, control),
     }
 }
@@ -64,17 +72,39 @@ pub fn each_start(
     layout: &Layout,
     starts: &[Pattern],
     goals: &[Pattern],
-    at: Option<usize>,
+    at: impl Into<At>,
     control: &Control,
-    mut visit: impl FnMut(&Position, Option<usize>) -> Result<()> + Send,
+    visit: impl FnMut(&Position, Option<usize>) -> Result<()> + Send,
 ) -> Result<()> {
+    let at = at.into();
     match engine_for((layout, starts, goals, at), control)? {
         Engine::Fast => {
-            control.install(|| ball::each_start(layout, starts, goals, at, control, visit))
+            control.install(|| distances::each_start(layout, starts, goals, at, control, visit))
         }
+        Engine::Reference => reference::starts_at(layout, starts, goals, at, control, visit),
+    }
+}
+
+/// Makes a text of the starts that [`each_start`] visits, and in the same order. All threads call
+/// `format`, which appends one start's row. `write` gets the text, some whole rows at a time.
+pub fn write_starts(
+    layout: &Layout,
+    starts: &[Pattern],
+    goals: &[Pattern],
+    at: At,
+    control: &Control,
+    format: impl Fn(&Position, Option<usize>, &mut String) + Sync,
+    mut write: impl FnMut(&str) -> Result<()> + Send,
+) -> Result<()> {
+    match engine_for((layout, starts, goals, at), control)? {
+        Engine::Fast => control.install(|| {
+            distances::write_starts(layout, starts, goals, at, control, &format, write)
+        }),
         Engine::Reference => {
-            reference::each_start(layout, starts, goals, control, |start, moves| {
-                if at.is_none() || at == moves { visit(start, moves) } else { Ok(()) }
+            reference::starts_at(layout, starts, goals, at, control, |start, moves| {
+                let mut row = String::new();
+                format(start, moves, &mut row);
+                write(&row)
             })
         }
     }

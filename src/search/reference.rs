@@ -5,7 +5,7 @@
 
 use bitvec::prelude::*;
 
-use super::answers::{Diameter, Distances, HARDEST};
+use super::answers::{At, Diameter, Distances, HARDEST};
 use crate::control::{Control, Progress};
 use crate::error::{Error, Result};
 use crate::graph::Shapes;
@@ -87,7 +87,7 @@ impl Numbering {
 }
 
 /// Visits each start with its distance, nearest first, and those that reach no goal last.
-pub fn each_start(
+fn each_start(
     layout: &Layout,
     starts: &[Pattern],
     goals: &[Pattern],
@@ -107,6 +107,25 @@ pub fn each_start(
     reached.iter_zeros().try_for_each(|number| {
         control.check()?;
         visit(&numbering.position(number), None)
+    })
+}
+
+/// Visits those of them that are wanted.
+pub fn starts_at(
+    layout: &Layout,
+    starts: &[Pattern],
+    goals: &[Pattern],
+    at: At,
+    control: &Control,
+    mut visit: impl FnMut(&Position, Option<usize>) -> Result<()>,
+) -> Result<()> {
+    let wanted = match at {
+        At::Every => return each_start(layout, starts, goals, control, visit),
+        At::Moves(moves) => Some(moves),
+        At::Worst => distances(layout, starts, goals, control)?.worst(),
+    };
+    each_start(layout, starts, goals, control, |start, moves| {
+        if moves.is_some() && moves == wanted { visit(start, moves) } else { Ok(()) }
     })
 }
 

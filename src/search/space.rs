@@ -134,29 +134,40 @@ impl Space {
         Address::of(shape * self.subsets.len() + self.subset(&places[..order.len()]), &order)
     }
 
-    /// A way to visit the positions that a vertex stands for: one for each order of the spare wagons.
-    pub fn expander<'a>(
-        &'a self,
-        labels: &'a Labels,
-        mut visit: impl FnMut(&Position) -> Result<ControlFlow<()>> + 'a,
-    ) -> impl FnMut(Address) -> Result<ControlFlow<()>> + 'a {
-        let (mut position, mut wagons) = (self.shapes.layout().sorted(), Vec::new());
-        move |address| {
-            let (shape, order) = address.vertex(self.size.labels);
-            let (shape, places) = self.split(shape);
-            for spare in labels.spare.iter().permutations(labels.spare.len()) {
-                wagons.clear();
-                wagons.extend(spare);
-                for (&place, &label) in places.iter().zip(order.iter()) {
-                    wagons.insert(place.into(), labels.wagons[usize::from(label)]);
-                }
-                self.shapes.join_into(shape, &wagons, &mut position);
-                if visit(&position)?.is_break() {
-                    return Ok(ControlFlow::Break(()));
-                }
-            }
-            Ok(ControlFlow::Continue(()))
+    /// Puts into `wagons` the order that a vertex has with these `spare` wagons. Returns its shape.
+    #[inline]
+    pub fn wagons(
+        &self,
+        labels: &Labels,
+        address: Address,
+        spare: &[Wagon],
+        wagons: &mut Vec<Wagon>,
+    ) -> usize {
+        let (shape, order) = address.vertex(self.size.labels);
+        let (shape, places) = self.split(shape);
+        wagons.clear();
+        wagons.extend(spare);
+        for (&place, &label) in places.iter().zip(order.iter()) {
+            wagons.insert(place.into(), labels.wagons[usize::from(label)]);
         }
+        shape
+    }
+
+    /// Visits the positions that a vertex stands for: one for each order of the spare wagons.
+    pub fn each_position(
+        &self,
+        labels: &Labels,
+        address: Address,
+        mut visit: impl FnMut(&Position) -> Result<ControlFlow<()>>,
+    ) -> Result<ControlFlow<()>> {
+        let mut wagons = Vec::new();
+        for spare in labels.spare.iter().copied().permutations(labels.spare.len()) {
+            let shape = self.wagons(labels, address, &spare, &mut wagons);
+            if visit(&self.shapes.join(shape, &wagons))?.is_break() {
+                return Ok(ControlFlow::Break(()));
+            }
+        }
+        Ok(ControlFlow::Continue(()))
     }
 }
 
@@ -245,6 +256,11 @@ impl Labels {
     #[inline]
     pub fn of(&self, wagon: Wagon) -> Option<u8> {
         self.labels[usize::from(wagon)]
+    }
+
+    /// The wagons that have no label, ascending.
+    pub fn spare(&self) -> &[Wagon] {
+        &self.spare
     }
 
     /// How many positions each vertex stands for.

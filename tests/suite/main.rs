@@ -21,3 +21,4 @@ mod results;
 mod rules;
 mod shortest;
 mod sweeps;
+mod table;

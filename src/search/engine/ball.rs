@@ -135,6 +135,14 @@ impl Ball {
         Ok(())
     }
 
+    pub fn tiling(&self) -> Arc<Tiling> {
+        self.tiling.clone()
+    }
+
+    pub(super) fn changed(&self, tile: usize) -> u64 {
+        self.states[tile].changed
+    }
+
     /// The distance of its farthest vertex from the sources.
     pub fn radius(&self) -> usize {
         self.radius

@@ -13,6 +13,7 @@ mod index;
 mod kernel;
 mod level;
 mod listing;
+mod planes;
 mod region;
 mod routes;
 mod snapshot;
@@ -23,6 +24,7 @@ mod tiling;
 
 pub use ball::Ball;
 pub use index::{Address, LOW, MAX_LABELS, Order};
+pub use planes::{PERIOD, Planes, Reading};
 pub use region::{Pins, Region};
 pub use snapshot::{Question, Snapshot};
 pub use tiling::{Arrow, Size, SwapGraph, Tiling};

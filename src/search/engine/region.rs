@@ -66,7 +66,7 @@ impl Region {
             }
             *bytes +=
                 (128 + size_of_val(&pins[..]) + tiling.extent.len() * size_of::<Chunk>()) as u128;
-            control.reserve(in_use + *bytes, "the search, with these patterns,")?;
+            control.check_memory(in_use + *bytes, "the search, with these patterns,")?;
             let colour = known.len() as u32;
             known.insert(pins.clone(), colour);
             Ok(colour)

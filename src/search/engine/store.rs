@@ -1,6 +1,6 @@
 //! The memory of a search: two slots for each tile, of which one is read while the other is written.
 
-use memmap2::{MmapOptions, MmapRaw};
+use memmap2::{MmapMut, MmapOptions, MmapRaw};
 
 use super::index::Chunk;
 use crate::error::{Result, too_large};
@@ -23,19 +23,7 @@ impl Store {
     /// Two slots of `slot` chunks for each of the `tiles`.
     pub fn new(tiles: usize, slot: usize) -> Result<Self> {
         let bytes = 2 * tiles * slot * size_of::<Chunk>();
-        let pages = match MmapOptions::new().len(bytes).map_anon() {
-            Ok(pages) => pages,
-            Err(cause) => too_large!(
-                "the system refused {} of memory ({cause}); lower --memory",
-                bytesize::ByteSize(bytes as u64)
-            ),
-        };
-        #[cfg(target_os = "linux")]
-        if bytes >= HUGE {
-            // Only advice: a system without huge pages is slower, and no less right.
-            let _ = pages.advise(memmap2::Advice::HugePage);
-        }
-        Ok(Self { pages: pages.into(), tiles, slot })
+        Ok(Self { pages: zeroed_pages(bytes)?.into(), tiles, slot })
     }
 
     /// Whether what one level writes will have left the caches before the next level reads it.
@@ -74,4 +62,21 @@ impl Store {
         // SAFETY: the slot is within the mapping, and the caller has it to itself.
         unsafe { std::slice::from_raw_parts_mut(self.start(tile, side), self.slot) }
     }
+}
+
+pub fn zeroed_pages(bytes: usize) -> Result<MmapMut> {
+    let pages = match MmapOptions::new().len(bytes).map_anon() {
+        Ok(pages) => pages,
+        Err(cause) => too_large!(
+            "the system refused {} of memory ({cause}); lower {}",
+            bytesize::ByteSize(bytes as u64),
+            crate::Setting::Memory
+        ),
+    };
+    #[cfg(target_os = "linux")]
+    if bytes >= HUGE {
+        // Only advice: a system without huge pages is slower, and no less right.
+        let _ = pages.advise(memmap2::Advice::HugePage);
+    }
+    Ok(pages)
 }

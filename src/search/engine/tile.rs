@@ -34,6 +34,12 @@ impl Extent {
         }
     }
 
+    /// How many of its chunks come before `chunk`.
+    #[inline]
+    pub fn rank(&self, chunk: usize) -> usize {
+        (self.chunks & ((1 << chunk) - 1)).count_ones() as usize
+    }
+
     /// How many chunks a tile has room for.
     pub fn len(&self) -> usize {
         self.chunks.count_ones() as usize

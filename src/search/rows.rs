@@ -1,0 +1,124 @@
+//! Turning a long list of vertices into text, on all threads and in order.
+
+use itertools::Itertools;
+use rayon::prelude::*;
+
+use super::engine::Address;
+use super::space::{Labels, Space};
+use crate::error::Result;
+use crate::puzzle::{Position, Wagon};
+
+/// About how many wagons are written in one piece of text.
+const WAGONS_A_PIECE: usize = 1 << 15;
+/// How many pieces are made at a time.
+const PIECES: usize = 16;
+/// One task takes every order of at most so many spare wagons.
+const TAIL: usize = 4;
+
+/// Rows that are waiting to be formatted, and text that is waiting to be written.
+///
+/// A vertex stands for a row for each order of the spare wagons. A *task* is a vertex with the
+/// first of those in place, which leaves the orders of the last few.
+pub struct Rows<'a, F, W> {
+    space: &'a Space,
+    labels: &'a Labels,
+    format: F,
+    write: W,
+    /// The orders of the last few spare wagons.
+    tails: Vec<Vec<usize>>,
+    tasks_a_piece: usize,
+    tasks: Vec<(Address, Option<usize>)>,
+    /// The spare wagons of each task, in the first of its orders.
+    spares: Vec<Wagon>,
+    unwritten: Vec<String>,
+}
+
+impl Rows<'_, (), ()> {
+    /// The most bytes that the rows take, with names of a usual length.
+    pub const BYTES: u128 = (2 * PIECES * WAGONS_A_PIECE * 16) as u128;
+}
+
+impl<'a, F, W> Rows<'a, F, W>
+where
+    F: Fn(&Position, Option<usize>, &mut String) + Sync,
+    W: FnMut(&str) -> Result<()> + Send,
+{
+    pub fn new(space: &'a Space, labels: &'a Labels, format: F, write: W) -> Self {
+        let tail = labels.spare().len().min(TAIL);
+        let tails = (0..tail).permutations(tail).collect_vec();
+        let tasks_a_piece = WAGONS_A_PIECE.div_ceil(tails.len() * space.shapes.layout().wagons());
+        Self {
+            space,
+            labels,
+            format,
+            write,
+            tails,
+            tasks_a_piece,
+            tasks: Vec::new(),
+            spares: Vec::new(),
+            unwritten: Vec::new(),
+        }
+    }
+
+    /// Adds the rows of a vertex.
+    #[inline]
+    pub fn push(&mut self, address: Address, moves: Option<usize>) -> Result<()> {
+        let spare = self.labels.spare();
+        if spare.len() <= TAIL {
+            return self.push_task(address, moves, spare);
+        }
+        for mut order in spare.iter().copied().permutations(spare.len() - TAIL) {
+            let tail = spare.iter().filter(|wagon| !order.contains(wagon)).collect_vec();
+            order.extend(tail);
+            self.push_task(address, moves, &order)?;
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn push_task(&mut self, address: Address, moves: Option<usize>, spare: &[Wagon]) -> Result<()> {
+        self.tasks.push((address, moves));
+        self.spares.extend(spare);
+        if self.tasks.len() < PIECES * self.tasks_a_piece { Ok(()) } else { self.advance() }
+    }
+
+    /// Writes all the rows that are left.
+    pub fn finish(mut self) -> Result<()> {
+        self.advance()?;
+        self.advance()
+    }
+
+    /// Formats the tasks, while the text of the last ones is written.
+    fn advance(&mut self) -> Result<()> {
+        let Self { space, labels, format, write, tails, tasks, spares, unwritten, .. } = self;
+        let (spare, tail) = (labels.spare().len(), tails[0].len());
+        let piece = |first: usize| {
+            let mut text = String::with_capacity(5 * WAGONS_A_PIECE);
+            let mut position = space.shapes.layout().sorted();
+            let mut order = vec![0; spare];
+            let mut wagons = Vec::new();
+            for task in first..tasks.len().min(first + self.tasks_a_piece) {
+                let (address, moves) = tasks[task];
+                let first_order = &spares[task * spare..][..spare];
+                order.copy_from_slice(first_order);
+                for places in &*tails {
+                    for (wagon, &place) in order[spare - tail..].iter_mut().zip(places) {
+                        *wagon = first_order[spare - tail + place];
+                    }
+                    let shape = space.wagons(labels, address, &order, &mut wagons);
+                    space.shapes.join_into(shape, &wagons, &mut position);
+                    format(&position, moves, &mut text);
+                }
+            }
+            text
+        };
+        let (written, formatted) = rayon::join(
+            || unwritten.iter().try_for_each(|text| write(text)),
+            || (0..tasks.len()).into_par_iter().step_by(self.tasks_a_piece).map(piece).collect(),
+        );
+        *unwritten = formatted;
+        tasks.clear();
+        spares.clear();
+        written
+    }
+}

@@ -1,0 +1,155 @@
+//! Every position's distance from a set of goals, kept for lookups.
+
+use super::answers::Distances;
+use super::ball::Ball;
+use super::engine::{PERIOD, Planes, Reading};
+use super::space::{Labels, Space};
+use crate::control::Control;
+use crate::error::Result;
+use crate::graph::Shapes;
+use crate::puzzle::{Layout, Move, Pattern, Position, Wagon};
+
+/// The result of one search, from which any position's distance to the goals is a lookup.
+///
+/// It keeps 5.4 bits for each position, where those that differ only in wagons that no goal names
+/// count as one. While it is being made, it needs the memory of a search as well.
+///
+/// ```
+/// use inglenook::{Control, puzzle::Layout, search::DistanceTable};
+/// let classic = Layout::classic();
+/// let table = DistanceTable::new(&classic, &[classic.pattern("||???|45678")?], &Control::default())?;
+/// let start = classic.position("||478|16235")?;
+/// assert_eq!(table.distance(&start), Some(17));
+/// assert_eq!(table.plan(&start).map(|moves| moves.len()), Some(17));
+/// # Ok::<(), inglenook::Error>(())
+/// ```
+pub struct DistanceTable {
+    space: Space,
+    labels: Labels,
+    planes: Planes,
+    goals: Vec<Pattern>,
+    summary: Distances,
+}
+
+impl DistanceTable {
+    /// The most bytes that [`new`](Self::new) uses, worked out without allocating them.
+    pub fn memory_needed(layout: &Layout, goals: &[Pattern]) -> Result<u128> {
+        let (size, search) = Ball::measure(layout, &[], goals, 1)?;
+        Ok(search.saturating_add(Planes::bytes(size)))
+    }
+
+    /// The bytes that the finished table keeps.
+    pub fn memory_kept(layout: &Layout, goals: &[Pattern]) -> Result<u128> {
+        let (size, _) = Ball::measure(layout, &[], goals, 1)?;
+        Ok(size.tiling_bytes(1).saturating_add(Planes::bytes(size)))
+    }
+
+    /// Searches from the goals, in this process alone.
+    pub fn new(layout: &Layout, goals: &[Pattern], control: &Control) -> Result<Self> {
+        control.check_alone("a distance table")?;
+        control.install(|| {
+            let (size, _) = Ball::measure(layout, &[], goals, 1)?;
+            let anywhere = [Pattern::anywhere(layout)];
+            let mut ball =
+                Ball::counting(layout, Some(&anywhere), goals, Planes::bytes(size), control)?;
+            let mut planes = Planes::new(ball.bits.tiling())?;
+            let (summary, _) = ball.histogram(usize::MAX, |bits| planes.record(bits))?;
+            let Ball { space, labels, .. } = ball;
+            Ok(Self { space, labels, planes, goals: goals.to_vec(), summary })
+        })
+    }
+
+    /// The layout that was searched.
+    pub fn layout(&self) -> &Layout {
+        self.space.shapes.layout()
+    }
+
+    /// Its shapes, as [`lookup`](Self::lookup) numbers them.
+    pub fn shapes(&self) -> &Shapes {
+        &self.space.shapes
+    }
+
+    /// The goals.
+    pub fn goals(&self) -> &[Pattern] {
+        &self.goals
+    }
+
+    /// How many positions need each number of moves.
+    pub fn summary(&self) -> &Distances {
+        &self.summary
+    }
+
+    /// The fewest moves from a position of the layout to a goal, if there is a way.
+    pub fn distance(&self, position: &Position) -> Option<usize> {
+        let (shape, order) = self.space.shapes.split(position);
+        self.lookup(shape, &order)
+    }
+
+    /// The same for the position that [`Shapes::split`] gives as `shape` and `order`.
+    #[inline]
+    pub fn lookup(&self, shape: usize, order: &[Wagon]) -> Option<usize> {
+        match self.planes.read(self.space.address(&self.labels, shape, order)) {
+            Reading::Distance(moves) => Some(moves),
+            Reading::Unreached => None,
+            Reading::Remainder(remainder) => self.walk_down(shape, order, remainder),
+        }
+    }
+
+    /// The same, and never slow, for a position that has a neighbour at the distance `beside`.
+    #[inline]
+    pub(crate) fn lookup_beside(&self, shape: usize, order: &[Wagon], beside: usize) -> usize {
+        match self.planes.read(self.space.address(&self.labels, shape, order)) {
+            Reading::Distance(moves) => moves,
+            Reading::Remainder(remainder) => {
+                beside + (remainder + PERIOD + 1 - beside % PERIOD) % PERIOD - 1
+            }
+            Reading::Unreached => unreachable!("a neighbour was reached"),
+        }
+    }
+
+    /// Finds a distance of which only the remainder is known, by walking towards the goals. The
+    /// positions that were never reached all read alike, so none of them has a nearer neighbour.
+    #[cold]
+    fn walk_down(&self, mut shape: usize, order: &[Wagon], remainder: usize) -> Option<usize> {
+        let mut order = order.to_vec();
+        let mut walked = 0;
+        'walk: loop {
+            let nearer = (remainder + PERIOD - (walked + 1) % PERIOD) % PERIOD;
+            for (next, swap) in self.space.shapes.moves(shape) {
+                swap.apply(&mut order);
+                match self.planes.read(self.space.address(&self.labels, next, &order)) {
+                    Reading::Distance(moves) if moves % PERIOD == nearer => {
+                        return Some(walked + 1 + moves);
+                    }
+                    Reading::Remainder(found) if found == nearer => {
+                        shape = next;
+                        walked += 1;
+                        continue 'walk;
+                    }
+                    _ => swap.inverse().apply(&mut order),
+                }
+            }
+            let position = self.space.shapes.join(shape, &order);
+            return self.goals.iter().any(|goal| goal.matches(&position)).then_some(walked);
+        }
+    }
+
+    /// The first move, in the order of [`Layout::moves`], that leads nearer to a goal. There is
+    /// none at a goal, or where there is no way.
+    pub fn step(&self, position: &Position) -> Option<Move> {
+        let nearer = self.distance(position)?.checked_sub(1)?;
+        let mut neighbours = self.layout().neighbours(position);
+        neighbours.find(|(_, next)| self.distance(next) == Some(nearer)).map(|(step, _)| step)
+    }
+
+    /// The first of the shortest plans from a position, if there is a way.
+    pub fn plan(&self, position: &Position) -> Option<Vec<Move>> {
+        let mut plan = Vec::with_capacity(self.distance(position)?);
+        let mut position = position.clone();
+        while let Some(step) = self.step(&position) {
+            self.layout().play(&mut position, step).expect("a step is a legal move");
+            plan.push(step);
+        }
+        Some(plan)
+    }
+}
