@@ -161,6 +161,11 @@ impl Control {
         self.threads
     }
 
+    /// How long the job was given, if it has a limit.
+    pub fn time_limit(&self) -> Option<Duration> {
+        self.time_limit.map(|(_, limit)| limit)
+    }
+
     /// How many bytes the job may use.
     pub fn memory(&self) -> u64 {
         *self.memory.get_or_init(|| free_memory() / 10 * 9 / self.cluster.on_this_machine() as u64)

@@ -6,7 +6,7 @@ use itertools::Itertools;
 use serde_json::json;
 
 use super::analyze::{explanation, print_fields};
-use super::options::number;
+use super::options::Capacities;
 use super::output::{self, Format};
 use super::{Answer, Out};
 
@@ -27,14 +27,14 @@ pub struct Args {
     #[arg(short = 'H', long, value_name = "N")]
     headshunt: Option<usize>,
     /// How many wagons each siding holds [default: 3,3,5]
-    #[arg(short = 'm', long, value_name = "N,N,...", value_delimiter = ',', value_parser = number)]
-    sidings: Option<Vec<usize>>,
+    #[arg(short = 'm', long, value_name = "N,N,...")]
+    sidings: Option<Vec<Capacities>>,
     /// Find the lengths of N sidings, or of N + 1 piles [default: 3]
     #[arg(short, value_name = "N", conflicts_with = "sidings", value_parser = clap::value_parser!(u32).range(1..))]
     s: Option<u32>,
     /// Play Cards in Piles, with piles of these capacities, or of capacities to be found
-    #[arg(long, value_name = "N,N,...", num_args = 0..=1, value_delimiter = ',', value_parser = number, conflicts_with_all = ["headshunt", "sidings"])]
-    piles: Option<Vec<usize>>,
+    #[arg(long, value_name = "N,N,...", num_args = 0..=1, conflicts_with_all = ["headshunt", "sidings"])]
+    piles: Option<Vec<Capacities>>,
     /// How to print the answer
     #[arg(long, value_enum, default_value_t)]
     format: Format,
@@ -46,8 +46,9 @@ impl Args {
         let wagons = self.wagons.unwrap_or(classic.wagons());
         let headshunt = self.headshunt.unwrap_or(classic.capacities()[0]);
         let s = self.s.map_or(classic.sidings().len(), |s| s as usize);
-        let sidings = self.sidings.as_deref().unwrap_or(classic.sidings());
-        match &self.piles {
+        let sidings =
+            &self.sidings.as_deref().map_or(classic.sidings().to_vec(), Capacities::joined);
+        match &self.piles.as_deref().map(Capacities::joined) {
             Some(piles) if piles.is_empty() => {
                 self.list(out, "minimal_piles", &theory::minimal_piles(wagons, s + 1)?)
             }

@@ -39,7 +39,7 @@ impl Args {
     pub fn run(self, out: Out) -> Result<Answer> {
         let layout = self.layout.layout()?;
         let starts = patterns(&layout, "--from", &self.from, Pattern::anywhere(&layout))?;
-        let goals = patterns(&layout, "--to", &self.to, Pattern::from(&layout.sorted()))?;
+        let goals = patterns(&layout, "--to", &self.to, layout.default_goal())?;
         let control = self.search.control();
         if self.each || self.at.is_some() {
             // The header waits for the first row, so that a refusal prints none. No name can hold

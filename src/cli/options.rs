@@ -1,8 +1,15 @@
 //! Flags that several commands share.
 
+use std::fmt::Display;
+use std::str::FromStr;
+
 use inglenook::control::{MAX_THREADS, parse_memory};
-use inglenook::puzzle::{Layout, Pattern};
-use inglenook::{Control, Engine, Result};
+use inglenook::puzzle::{Layout, Pattern, Puzzle, Set, Wagon, parse_capacities};
+use inglenook::{Control, Engine, Error, Result};
+use itertools::Itertools;
+
+use super::output::note;
+use super::tables::counted;
 
 /// One layout. A flag that is left out keeps its classic value.
 #[derive(clap::Args)]
@@ -14,38 +21,92 @@ pub struct LayoutArgs {
     /// How many wagons the headshunt holds beside the engine [default: 3]
     #[arg(short = 'H', long, value_name = "N", allow_negative_numbers = true)]
     headshunt: Option<usize>,
-    /// How many wagons each siding holds [default: 3,3,5]
-    #[arg(short = 'm', long, value_name = "N,N,...", value_delimiter = ',', value_parser = number)]
-    sidings: Option<Vec<usize>>,
+    /// How many wagons each siding holds, as 5,3,3 or 5-3-3 [default: 3,3,5]
+    #[arg(short = 'm', long, value_name = "N,N,...")]
+    sidings: Option<Vec<Capacities>>,
     /// Play Cards in Piles, with piles of these capacities
-    #[arg(long, value_name = "N,N,...", value_delimiter = ',', value_parser = number, conflicts_with_all = ["headshunt", "sidings"])]
-    piles: Option<Vec<usize>>,
-    /// Names for wagons 1, 2, 3 and so on. Sets --wagons
+    #[arg(long, value_name = "N,N,...", conflicts_with_all = ["headshunt", "sidings"])]
+    piles: Option<Vec<Capacities>>,
+    /// Names for wagons 1, 2, 3 and so on. Wagons with one name are alike. Sets --wagons
     #[arg(long, value_name = "NAME,NAME,...", value_delimiter = ',')]
     names: Option<Vec<String>>,
 }
 
-/// An entry of a list, which people type with spaces after the commas.
-pub fn number(text: &str) -> Result<usize, std::num::ParseIntError> {
-    text.trim().parse()
+/// The list that one use of a flag gives.
+#[derive(Clone)]
+pub struct Capacities(Vec<usize>);
+
+impl FromStr for Capacities {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        parse_capacities(text).map(Self)
+    }
+}
+
+impl Capacities {
+    /// The lists of all the uses of a flag, end to end.
+    pub fn joined(lists: &[Self]) -> Vec<usize> {
+        lists.iter().flat_map(|list| &list.0).copied().collect()
+    }
 }
 
 impl LayoutArgs {
     pub fn layout(&self) -> Result<Layout> {
-        let classic = Layout::classic();
-        let wagons = self.wagons.or(self.names.as_ref().map(Vec::len)).unwrap_or(classic.wagons());
-        let layout = match &self.piles {
-            Some(piles) => Layout::cards(wagons, piles)?,
-            None => Layout::inglenook(
-                wagons,
-                self.headshunt.unwrap_or(classic.capacities()[0]),
-                self.sidings.as_deref().unwrap_or(classic.sidings()),
-            )?,
+        let (puzzle, capacities) = self.tracks();
+        let Some(wagons) = self.wagons.or(self.names.as_ref().map(Vec::len)) else {
+            // Faults of the tracks come first, so that what is left is the default's.
+            Layout::new(puzzle, 1, capacities.clone())?;
+            let classic = Layout::classic().wagons();
+            return Layout::new(puzzle, classic, capacities).map_err(|error| {
+                Error::BadInput(format!("{error}; {classic} is the default, so give -w"))
+            });
         };
+        let layout = Layout::new(puzzle, wagons, capacities)?;
         match &self.names {
             Some(names) => layout.with_names(names),
             None => Ok(layout),
         }
+    }
+
+    /// The same, but without `-w` and `--names` the start, which was found at `place`, may name the
+    /// wagons itself. Standard error then says how it was read.
+    #[allow(dead_code)]
+    pub fn layout_for_start(&self, place: impl Display, start: &str) -> Result<Layout> {
+        let is_word =
+            start.trim().eq_ignore_ascii_case("random") || matches!(Set::named(start), Ok(Some(_)));
+        if self.wagons.is_some() || self.names.is_some() || is_word {
+            return self.layout();
+        }
+        let (puzzle, capacities) = self.tracks();
+        Layout::new(puzzle, 1, capacities.clone())?;
+        let layout =
+            Layout::for_start(puzzle, &capacities, start).map_err(|error| error.within(place))?;
+        let wagons = layout.wagons();
+        let noun = if puzzle == Puzzle::Cards { "card" } else { "wagon" };
+        let count = counted(wagons, noun);
+        if layout.has_names() {
+            let names = (0..wagons as Wagon).map(|wagon| layout.name(wagon)).format(", ");
+            note(format_args!("the start is read as {count}, in this order: {names}"));
+        } else if wagons != Layout::classic().wagons() {
+            note(format_args!("the start is read as {count}, numbered 1 to {wagons}"));
+        }
+        Ok(layout)
+    }
+
+    /// The puzzle, and the capacities of all its tracks.
+    fn tracks(&self) -> (Puzzle, Vec<usize>) {
+        if let Some(piles) = &self.piles {
+            return (Puzzle::Cards, Capacities::joined(piles));
+        }
+        let mut capacities = Layout::classic().capacities().to_vec();
+        if let Some(headshunt) = self.headshunt {
+            capacities[0] = headshunt;
+        }
+        if let Some(sidings) = &self.sidings {
+            capacities.splice(1.., Capacities::joined(sidings));
+        }
+        (Puzzle::Inglenook, capacities)
     }
 }
 

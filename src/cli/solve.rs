@@ -1,7 +1,7 @@
 //! `inglenook solve`.
 
 use inglenook::plan::{self, Method, Outcome, Solution};
-use inglenook::puzzle::{Layout, Pattern, Position};
+use inglenook::puzzle::{Layout, Position};
 use inglenook::report::Drawing;
 use inglenook::{Error, Result};
 use serde_json::json;
@@ -57,7 +57,7 @@ impl Args {
     pub fn run(self, out: Out) -> Result<Answer> {
         let layout = self.layout.layout()?;
         let start = self.start(&layout)?;
-        let goals = patterns(&layout, "--to", &self.to, Pattern::from(&layout.sorted()))?;
+        let goals = patterns(&layout, "--to", &self.to, layout.default_goal())?;
         if !matches!(self.format, Format::Plan | Format::Json) && self.method != Method::Optimal {
             // The longest plans take seconds to make, and a refusal should not wait for them.
             Drawing::check_size(&layout, 0)?;

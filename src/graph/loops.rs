@@ -14,10 +14,11 @@ use std::ops::ControlFlow::{self, Break, Continue};
 use itertools::Itertools;
 use num_bigint::BigUint;
 
+use super::colouring::ColouredGoal;
 use super::{counts::factorial, exchanges::Exchanges, shapes::Shapes};
 use crate::control::Control;
 use crate::error::{Result, too_large};
-use crate::puzzle::{Layout, Pattern, Position, Puzzle, Wagon, Word, track_matches};
+use crate::puzzle::{Layout, Pattern, Position, Puzzle, Wagon};
 
 /// The most [`work`](LoopGroup::work) that is taken on.
 pub const MAX_LOOP_WORK: u64 = 50_000_000_000;
@@ -67,7 +68,7 @@ impl LoopGroup {
             let decided = exchanges.is_everything() || exchanges.unexplained() > MAX_UNEXPLAINED;
             if decided { Break(()) } else { Continue(()) }
         };
-        walk(&shapes, control, |_, _| Continue(()), each_loop)?;
+        walk(&shapes, control, |_, _| Ok(false), each_loop)?;
         match exchanges.proved() {
             Some(orbit) => Ok(Self { shapes, orbit, control: control.clone() }),
             None => too_large!(
@@ -107,8 +108,10 @@ impl LoopGroup {
     ///
     /// Colour each place of each shape by the orbit of the wagon that the tree puts there. A
     /// position can be reached just if each wagon stands on a place of the colour that it started
-    /// on. So a goal can be reached just if, with colours for names, it matches some shape.
+    /// on. So a goal can be reached just if it fits the colours of some shape.
     pub fn can_reach(&self, start: &Position, goals: &[Pattern]) -> Result<bool> {
+        self.shapes.layout().check_position(start)?;
+        self.shapes.layout().check_patterns(goals)?;
         if self.orbit.iter().all_equal() {
             return Ok(!goals.is_empty());
         }
@@ -120,16 +123,10 @@ impl LoopGroup {
                     colour[usize::from(wagon)] = self.orbit[usize::from(marker)];
                 }
             }
-            shape == home
+            Ok(shape == home)
         })?;
 
-        let paint = |&word: &Word| match word {
-            Word::Wagon(wagon) => Word::Wagon(colour[usize::from(wagon)]),
-            wildcard => wildcard,
-        };
-        let paint_track = |words: &Vec<Word>| words.iter().map(paint).collect_vec();
-        let goals = goals.iter().map(|goal| goal.stacks().iter().map(paint_track).collect_vec());
-        let goals = goals.collect_vec();
+        let goals = goals.iter().map(|goal| ColouredGoal::new(goal, &colour)).collect_vec();
         let mut tracks = vec![Vec::new(); self.shapes.layout().tracks()];
         self.any_shape(|shape, order| {
             for (track, &length) in tracks.iter_mut().zip(self.shapes.lengths(shape)) {
@@ -138,28 +135,41 @@ impl LoopGroup {
             for ((track, height), &marker) in self.shapes.places(shape).zip(order) {
                 tracks[track][height] = self.orbit[usize::from(marker)];
             }
-            let fits = |(words, colours): (&Vec<Word>, &Vec<Wagon>)| track_matches(words, colours);
-            goals.iter().any(|goal| goal.iter().zip(&tracks).all(fits))
+            for goal in &goals {
+                if goal.fits(&tracks, &self.control)? {
+                    return Ok(true);
+                }
+            }
+            Ok(false)
         })
     }
 
+    /// For each shape, the colour of each place in its order, as [`can_reach`](Self::can_reach)
+    /// reckons them.
+    #[allow(dead_code)]
+    pub(crate) fn colours(&self) -> Result<Vec<Vec<Wagon>>> {
+        let mut colours = vec![Vec::new(); self.shapes.len()];
+        self.any_shape(|shape, order| {
+            colours[shape] = order.iter().map(|&marker| self.orbit[usize::from(marker)]).collect();
+            Ok(false)
+        })?;
+        Ok(colours)
+    }
+
     /// Whether some shape, with the tree's order, passes `test`.
-    fn any_shape(&self, mut test: impl FnMut(usize, &[Wagon]) -> bool) -> Result<bool> {
-        let each_shape = |shape, order: &[Wagon]| {
-            if test(shape, order) { Break(()) } else { Continue(()) }
-        };
-        walk(&self.shapes, &self.control, each_shape, |_, _| Continue(()))
+    fn any_shape(&self, test: impl FnMut(usize, &[Wagon]) -> Result<bool>) -> Result<bool> {
+        walk(&self.shapes, &self.control, test, |_, _| Continue(()))
     }
 }
 
 /// Grows the spanning tree breadth first, and says whether a visitor stopped it.
 ///
-/// `each_shape` sees each shape with the tree's order. `each_loop` sees each other edge once, as
+/// `each_shape` sees each shape with the tree's order, and says whether to stop. `each_loop` sees each other edge once, as
 /// the tree's order at its far end and the order that arrives there along the edge.
 fn walk(
     shapes: &Shapes,
     control: &Control,
-    mut each_shape: impl FnMut(usize, &[Wagon]) -> ControlFlow<()>,
+    mut each_shape: impl FnMut(usize, &[Wagon]) -> Result<bool>,
     mut each_loop: impl FnMut(&[Wagon], &[Wagon]) -> ControlFlow<()>,
 ) -> Result<bool> {
     let mut arriving = (0..shapes.layout().wagons() as Wagon).collect_vec();
@@ -170,10 +180,14 @@ fn walk(
     while let Some(shape) = queue.pop_front() {
         control.check()?;
         let order = orders[shape].replace(Box::default()).expect("a queued shape has its order");
-        if each_shape(shape, &order).is_break() {
+        if each_shape(shape, &order)? {
             return Ok(true);
         }
-        for (next, swap) in shapes.moves_of_at_most(1, shape) {
+        for (index, (next, swap)) in shapes.moves_of_at_most(1, shape).into_iter().enumerate() {
+            // One shape of a wide layout has millions of moves.
+            if index % 1024 == 1023 {
+                control.check()?;
+            }
             if orders[next].as_ref().is_some_and(|order| order.is_empty()) {
                 continue;
             }

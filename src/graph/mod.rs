@@ -5,6 +5,7 @@
 //! of the order, in a way that depends on the shape alone. So a small graph of shapes, whose edges
 //! carry swaps, describes the whole graph, which is w! times larger.
 
+mod colouring;
 mod counts;
 mod exchanges;
 mod explicit;

@@ -132,7 +132,7 @@ impl Shapes {
 
     /// The position with this shape and order, which must hold every wagon once.
     pub fn join(&self, shape: usize, order: &[Wagon]) -> Position {
-        let mut position = Position::from_valid(vec![Vec::new(); self.line.len()]);
+        let mut position = Position::from_valid(self.layout(), vec![Vec::new(); self.line.len()]);
         self.join_into(shape, order, &mut position);
         position
     }

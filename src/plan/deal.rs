@@ -30,5 +30,5 @@ pub fn deal(layout: &Layout, seed: u64) -> Position {
     while !wagons.is_empty() {
         stacks[0].push(wagons.swap_remove(below(wagons.len())));
     }
-    Position::from_valid(stacks)
+    Position::from_valid(layout, stacks)
 }

@@ -2,9 +2,9 @@
 
 use std::{fmt, sync::Arc};
 
-use itertools::Itertools;
+use itertools::{Either, Itertools};
 
-use super::names::Names;
+use super::names::{Names, Wagon};
 use crate::error::{Result, bad_input, too_large};
 use crate::setting::Setting::{self, Headshunt, Piles, Sidings, Wagons};
 
@@ -36,11 +36,15 @@ pub enum Puzzle {
 /// # Ok::<(), inglenook::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Layout {
+pub struct Layout(Arc<Parts>);
+
+/// Every position holds its layout, so a copy must be small and quick.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+struct Parts {
     puzzle: Puzzle,
     wagons: usize,
     capacities: Vec<usize>,
-    pub(super) names: Option<Arc<Names>>,
+    names: Option<Arc<Names>>,
 }
 
 impl Layout {
@@ -102,62 +106,118 @@ impl Layout {
             Puzzle::Cards if wagons > room => {
                 bad_input!("{Wagons}: the piles have {room} spaces, so {wagons} cards are too many")
             }
-            _ => Ok(Self { puzzle, wagons, capacities, names: None }),
+            _ => Ok(Self(Arc::new(Parts { puzzle, wagons, capacities, names: None }))),
         }
     }
 
-    /// Calls the wagons by these names, one for each, in place of 1, 2, 3.
+    /// Calls the wagons by these names, one for each, in place of 1, 2, 3. Wagons with one name
+    /// are alike: in a pattern, the name matches any of them.
     pub fn with_names(self, names: &[impl AsRef<str>]) -> Result<Self> {
-        if names.len() != self.wagons {
+        if names.len() != self.0.wagons {
             bad_input!(
                 "{}: there are {} names for {} wagons",
                 Setting::Names,
                 names.len(),
-                self.wagons
+                self.0.wagons
             );
         }
-        let names = Names::new(names).map_err(|error| error.within(Setting::Names))?;
-        Ok(Self { names: Some(Arc::new(names)), ..self })
+        let names = Names::new(names, 0).map_err(|error| error.within(Setting::Names))?;
+        Ok(self.named(names))
+    }
+
+    pub(super) fn named(self, names: Names) -> Self {
+        Self(Arc::new(Parts { names: Some(Arc::new(names)), ..Arc::unwrap_or_clone(self.0) }))
+    }
+
+    pub(super) fn names(&self) -> Option<&Names> {
+        self.0.names.as_deref()
+    }
+
+    /// Whether the wagons have names, and not just numbers.
+    pub fn has_names(&self) -> bool {
+        self.names().is_some()
+    }
+
+    /// What a wagon is called: its given name, or its number from 1.
+    pub fn name(&self, wagon: Wagon) -> impl fmt::Display {
+        match self.names() {
+            Some(names) => Either::Left(names.of(wagon)),
+            None => Either::Right(usize::from(wagon) + 1),
+        }
+    }
+
+    /// The first wagon that has the same name as this one.
+    pub fn kind(&self, wagon: Wagon) -> Wagon {
+        self.names().map_or(wagon, |names| names.kind(wagon))
+    }
+
+    /// All the wagons that have the same name as this one, itself included, in order.
+    pub fn alike(&self, wagon: Wagon) -> impl ExactSizeIterator<Item = Wagon> + Clone {
+        match self.names() {
+            Some(names) => Either::Left(names.alike(wagon).iter().copied()),
+            None => Either::Right(std::iter::once(wagon)),
+        }
+    }
+
+    /// What decides the positions and the moves: all but the names.
+    pub(super) fn graph(&self) -> (Puzzle, usize, &[usize]) {
+        (self.puzzle(), self.wagons(), self.capacities())
+    }
+
+    pub(super) fn has_graph_of(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0) || self.graph() == other.graph()
     }
 
     /// Which puzzle this is.
     pub fn puzzle(&self) -> Puzzle {
-        self.puzzle
+        self.0.puzzle
     }
 
     /// The paper's w.
     pub fn wagons(&self) -> usize {
-        self.wagons
+        self.0.wagons
     }
 
     /// The number of tracks: the paper's s + 1.
     pub fn tracks(&self) -> usize {
-        self.capacities.len()
+        self.0.capacities.len()
     }
 
     /// The capacity of every track, the headshunt first.
     pub fn capacities(&self) -> &[usize] {
-        &self.capacities
+        &self.0.capacities
     }
 
     /// How many wagons a track can ever hold: its capacity, or w if that is less.
     pub fn room(&self, track: usize) -> usize {
-        self.capacities[track].min(self.wagons)
+        self.0.capacities[track].min(self.0.wagons)
     }
 
     /// The paper's h. Cards have none.
     pub fn headshunt(&self) -> Option<usize> {
-        (self.puzzle == Puzzle::Inglenook).then(|| self.capacities[0])
+        (self.0.puzzle == Puzzle::Inglenook).then(|| self.0.capacities[0])
     }
 
     /// The capacities of the sidings, or of all the piles: the tracks that the rules treat alike.
     pub fn sidings(&self) -> &[usize] {
-        &self.capacities[usize::from(self.puzzle == Puzzle::Inglenook)..]
+        &self.0.capacities[usize::from(self.0.puzzle == Puzzle::Inglenook)..]
+    }
+
+    /// Turns a stack into the order in which its track is written, or back again.
+    pub fn turn_for_writing<T>(&self, track: usize, stack: &mut [T]) {
+        if self.written_from_open_end(track) {
+            stack.reverse();
+        }
+    }
+
+    /// Sidings are written from the points, but the headshunt and piles from their closed ends.
+    pub fn written_from_open_end(&self, track: usize) -> bool {
+        self.puzzle() == Puzzle::Inglenook && track > 0
     }
 
     /// "the headshunt", "siding 2" or "pile 0".
     pub fn track_name(&self, track: usize) -> String {
-        match self.puzzle {
+        match self.0.puzzle {
             Puzzle::Inglenook if track == 0 => "the headshunt".into(),
             Puzzle::Inglenook => format!("siding {track}"),
             Puzzle::Cards => format!("pile {track}"),
@@ -176,7 +236,8 @@ impl fmt::Display for Puzzle {
 
 impl fmt::Display for Layout {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let (wagons, list) = (self.wagons, self.sidings().iter().format(","));
+        let wagons = self.wagons();
+        let list = self.sidings().iter().format(",");
         match self.headshunt() {
             Some(headshunt) => write!(out, "-w {wagons} -H {headshunt} -m {list}"),
             None => write!(out, "-w {wagons} --piles {list}"),

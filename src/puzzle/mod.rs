@@ -13,15 +13,28 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod layout;
-mod moves;
+// Each imports only from those before it.
 mod names;
-mod notation;
-mod pattern;
+
+mod layout;
+
 mod position;
+
+mod moves;
+mod pattern;
+
+mod sets;
+mod tokens;
+mod writing;
+
+mod reading;
+
+mod naming;
 
 pub use layout::{Layout, MAX_CAPACITY, MAX_TRACKS, MAX_WAGONS, Puzzle};
 pub use moves::{IllegalMove, Move};
-pub(crate) use pattern::track_matches;
+pub use names::Wagon;
 pub use pattern::{Pattern, Word};
-pub use position::{Position, Wagon};
+pub use position::Position;
+pub use sets::Set;
+pub use tokens::parse_capacities;

@@ -32,6 +32,9 @@ pub enum IllegalMove {
     /// A card move in an inglenook, or a shunting move among cards.
     #[error("it is a move of the other puzzle")]
     OtherPuzzle,
+    /// The position is not one of this layout's.
+    #[error("the position belongs to another layout")]
+    OtherLayout,
     /// The move names a track that the layout lacks.
     #[error("there is no {0}")]
     NoSuchTrack(String),
@@ -63,16 +66,17 @@ pub enum IllegalMove {
 impl Layout {
     /// Makes a move. An illegal one leaves `position` as it was.
     pub fn play(&self, position: &mut Position, step: Move) -> Result<(), IllegalMove> {
+        if !self.has_graph_of(position.layout()) {
+            return Err(IllegalMove::OtherLayout);
+        }
         let stacks = &mut position.stacks;
         let (from, to, wanted) = match (self.puzzle(), step) {
-            (Puzzle::Cards, Move::Card { from, to }) => (from, to, 1),
             (Puzzle::Inglenook, Move::Shunt { siding: 0, .. }) => {
                 return Err(IllegalMove::NoSuchTrack("siding 0".into()));
             }
-            (Puzzle::Inglenook, Move::Shunt { siding, hold }) => match stacks[0].len() {
-                held if hold > held => (siding, 0, hold - held),
-                held => (0, siding, held - hold),
-            },
+            (Puzzle::Inglenook, Move::Shunt { .. }) | (Puzzle::Cards, Move::Card { .. }) => {
+                step.carries(stacks[0].len())
+            }
             _ => return Err(IllegalMove::OtherPuzzle),
         };
         if from.max(to) >= self.tracks() {
@@ -94,9 +98,16 @@ impl Layout {
         Ok(())
     }
 
-    /// Every legal move from `position`.
+    /// Every legal move from `position`, on the layout that it belongs to.
     pub fn moves(&self, position: &Position) -> impl Iterator<Item = Move> {
-        let length = |track: usize| position.stacks[track].len();
+        position.layout().moves_of_shape(|track| position.stacks[track].len())
+    }
+
+    /// Every legal move from a position whose tracks have these lengths.
+    pub(crate) fn moves_of_shape(
+        &self,
+        length: impl Fn(usize) -> usize + Copy,
+    ) -> impl Iterator<Item = Move> {
         match self.headshunt() {
             Some(headshunt) => Either::Left((1..self.tracks()).flat_map(move |siding| {
                 let train = length(0) + length(siding);
@@ -118,9 +129,20 @@ impl Layout {
     pub fn neighbours(&self, position: &Position) -> impl Iterator<Item = (Move, Position)> {
         self.moves(position).map(|step| {
             let mut next = position.clone();
-            self.play(&mut next, step).expect("`moves` lists legal moves");
+            position.layout().play(&mut next, step).expect("`moves` lists legal moves");
             (step, next)
         })
+    }
+}
+
+impl Move {
+    /// The track that loses wagons, the track that gains them, and how many, if track 0 has `held`.
+    pub(crate) fn carries(self, held: usize) -> (usize, usize, usize) {
+        match self {
+            Self::Card { from, to } => (from, to, 1),
+            Self::Shunt { siding, hold } if hold > held => (siding, 0, hold - held),
+            Self::Shunt { siding, hold } => (0, siding, held - hold),
+        }
     }
 }
 

@@ -1,7 +1,12 @@
 //! Sets of positions, given by wildcards.
 
+use std::ops::RangeInclusive;
+
+use itertools::Itertools;
+
 use super::layout::Layout;
-use super::position::{Position, Wagon};
+use super::names::Wagon;
+use super::position::Position;
 use crate::error::{Result, bad_input};
 
 /// One word of a pattern.
@@ -9,6 +14,8 @@ use crate::error::{Result, bad_input};
 pub enum Word {
     /// This wagon.
     Wagon(Wagon),
+    /// Any one of the wagons that share this one's name.
+    Alike(Wagon),
     /// `?`: any one wagon.
     Any,
     /// `*`: any run of wagons, or none.
@@ -17,64 +24,87 @@ pub enum Word {
 
 /// A set of positions that is not empty.
 ///
+/// It knows its layout, and calls that are given another refuse it. It displays in the spaced form.
+///
 /// ```
 /// let classic = inglenook::puzzle::Layout::classic();
-/// let goal = classic.pattern("*|*|*|45678")?;
+/// let goal = classic.pattern("*|*|*|4..8")?;
+/// assert_eq!(goal.to_string(), "* | * | * | 4 5 6 7 8");
 /// assert!(goal.matches(&classic.position("2||31|45678")?));
 /// assert!(!goal.matches(&classic.position("||478|16235")?));
 /// # Ok::<(), inglenook::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Pattern {
+    layout: Layout,
+    /// A [`Word::Alike`] holds the first of two or more wagons, and no [`Word::Wagon`] is one of
+    /// them. No two runs are adjacent.
     stacks: Vec<Vec<Word>>,
 }
 
 impl Pattern {
     /// Every position.
     pub fn anywhere(layout: &Layout) -> Self {
-        Self { stacks: vec![vec![Word::Run]; layout.tracks()] }
+        Self { layout: layout.clone(), stacks: vec![vec![Word::Run]; layout.tracks()] }
     }
 
     /// Checks that `stacks`, each from its closed end, match some position of `layout`.
     pub fn new(layout: &Layout, mut stacks: Vec<Vec<Word>>) -> Result<Self> {
-        if stacks.len() != layout.tracks() {
-            let (found, tracks) = (stacks.len(), layout.tracks());
-            bad_input!("the layout has {tracks} tracks, separated by |, but this has {found}");
-        }
+        layout.check_track_count(stacks.len())?;
         for stack in &mut stacks {
             stack.dedup_by(|a, b| (*a, *b) == (Word::Run, Word::Run));
         }
-        let pattern = Self { stacks };
-        let wagons = layout.wagons();
-        let mut named = vec![false; wagons];
-        for wagon in pattern.named() {
-            match named.get_mut(usize::from(wagon)) {
-                None => bad_input!("there is no wagon {}", usize::from(wagon) + 1),
-                Some(true) => bad_input!("wagon {} appears twice", layout.name(wagon)),
-                Some(seen) => *seen = true,
+        for word in stacks.iter_mut().flatten() {
+            if let Word::Alike(wagon) = *word {
+                layout.placed([wagon].into_iter())?;
+                *word = Word::naming(layout, wagon);
             }
         }
-        let (mut fewest, mut most) = (0, 0);
-        for (track, &capacity) in layout.capacities().iter().enumerate() {
-            let lengths = pattern.lengths(layout, track);
-            if *lengths.start() > capacity {
-                let (name, length) = (layout.track_name(track), lengths.start());
-                bad_input!("{name} holds {capacity}, but is given {length} wagons");
-            }
-            fewest += lengths.start();
-            most += lengths.end();
-        }
-        if fewest > wagons {
-            bad_input!("this places {fewest} wagons, but the layout has {wagons}");
-        }
-        if most < wagons {
-            let missing = named.iter().position(|&seen| !seen).unwrap_or(0);
-            let name = layout.name(missing as Wagon);
-            bad_input!(
-                "this has room for {most} of the {wagons} wagons, so some, such as {name}, have no place"
-            );
-        }
+        let pattern = Self { layout: layout.clone(), stacks };
+        let placed = pattern.placed()?;
+        let lengths = (0..layout.tracks()).map(|track| pattern.lengths(layout, track));
+        layout.check_lengths(lengths, &placed)?;
         Ok(pattern)
+    }
+
+    /// The positions that are written as this one is: wagons that are alike may change places.
+    /// `Pattern::from` gives the one position alone.
+    pub fn like(position: &Position) -> Self {
+        Self::of_words(position, |wagon| Word::naming(position.layout(), wagon))
+    }
+
+    /// Puts a word, which must accept it, in the place of each wagon.
+    pub(super) fn of_words(position: &Position, word: impl Fn(Wagon) -> Word) -> Self {
+        let words = |stack: &Vec<Wagon>| stack.iter().copied().map(&word).collect();
+        let stacks = position.stacks().iter().map(words).collect();
+        Self { layout: position.layout().clone(), stacks }
+    }
+
+    /// Which wagons have a place, if each repeated name stands for the first that bear it.
+    fn placed(&self) -> Result<Vec<bool>> {
+        let layout = &self.layout;
+        let mut placed = layout.placed(self.words().filter_map(Word::wagon))?;
+        let times = self.words().filter_map(Word::kind).counts();
+        for (kind, times) in times.into_iter().sorted() {
+            let name = layout.name(kind);
+            let alike = layout.alike(kind).map(usize::from).collect_vec();
+            if alike.iter().any(|&wagon| placed[wagon]) {
+                bad_input!("a pattern cannot ask both for any {name} and for a particular one");
+            }
+            if times > alike.len() {
+                bad_input!(
+                    "{name} appears {times} times, but {} wagons have that name",
+                    alike.len()
+                );
+            }
+            alike[..times].iter().for_each(|&wagon| placed[wagon] = true);
+        }
+        Ok(placed)
+    }
+
+    /// The layout whose positions these are.
+    pub fn layout(&self) -> &Layout {
+        &self.layout
     }
 
     /// The words of each track, from its closed end to its open end.
@@ -82,76 +112,139 @@ impl Pattern {
         &self.stacks
     }
 
-    /// The wagons that the pattern names.
+    pub(super) fn words(&self) -> impl Iterator<Item = Word> {
+        self.stacks.iter().flatten().copied()
+    }
+
+    /// The wagons that the pattern names, each once. A repeated name counts for all that bear it.
     pub fn named(&self) -> impl Iterator<Item = Wagon> {
-        self.stacks.iter().flatten().filter_map(|word| word.wagon())
+        let kinds = self.words().filter_map(Word::kind).unique();
+        self.words().filter_map(Word::wagon).chain(kinds.flat_map(|kind| self.layout.alike(kind)))
     }
 
     /// The numbers of wagons that the words of one track can match.
-    pub fn lengths(&self, layout: &Layout, track: usize) -> std::ops::RangeInclusive<usize> {
+    pub fn lengths(&self, layout: &Layout, track: usize) -> RangeInclusive<usize> {
         Word::lengths(&self.stacks[track], layout.room(track))
     }
 
-    /// The position that this is, if it has no wildcard.
+    /// The position that this is, if it has no wildcard and no repeated name.
     pub fn as_position(&self) -> Option<Position> {
         let wagons = |words: &Vec<Word>| words.iter().map(|word| word.wagon()).collect();
-        Some(Position { stacks: self.stacks.iter().map(wagons).collect::<Option<_>>()? })
+        let stacks = self.stacks.iter().map(wagons).collect::<Option<_>>()?;
+        Some(Position::from_valid(&self.layout, stacks))
     }
 
-    /// Whether `position` is in the set.
+    /// Whether `position` is in the set. One of another layout is not.
     pub fn matches(&self, position: &Position) -> bool {
-        self.stacks
-            .iter()
-            .zip(position.stacks())
-            .all(|(words, wagons)| track_matches(words, wagons))
+        let mut tracks = self.stacks.iter().zip(position.stacks());
+        self.layout.has_graph_of(position.layout())
+            && tracks.all(|(words, wagons)| track_matches(&self.layout, words, wagons))
     }
 }
 
 impl From<&Position> for Pattern {
     fn from(position: &Position) -> Self {
-        let words = |stack: &Vec<Wagon>| stack.iter().copied().map(Word::Wagon).collect();
-        Self { stacks: position.stacks().iter().map(words).collect() }
+        Self::of_words(position, Word::Wagon)
+    }
+}
+
+impl Layout {
+    /// The goal that is meant if none is given: the positions [like](Pattern::like) the
+    /// [sorted](Self::sorted) one.
+    pub fn default_goal(&self) -> Pattern {
+        Pattern::like(&self.sorted())
+    }
+
+    /// Refuses a pattern of another layout. The wagons' names matter only if it repeats one.
+    pub fn check_patterns(&self, patterns: &[Pattern]) -> Result<()> {
+        for pattern in patterns {
+            if !self.has_graph_of(&pattern.layout) {
+                bad_input!("a pattern belongs to the layout {}, not to {self}", pattern.layout);
+            }
+            if *self != pattern.layout && pattern.words().any(|word| word.kind().is_some()) {
+                bad_input!("a pattern belongs to a layout whose wagons have other names");
+            }
+        }
+        Ok(())
     }
 }
 
 impl Word {
+    /// What the name of `wagon` means in a pattern.
+    pub(crate) fn naming(layout: &Layout, wagon: Wagon) -> Self {
+        if layout.names().is_some_and(|names| names.is_nameless(wagon)) {
+            Self::Any
+        } else if layout.alike(wagon).len() > 1 {
+            Self::Alike(layout.kind(wagon))
+        } else {
+            Self::Wagon(wagon)
+        }
+    }
+
     /// The numbers of wagons that `words` can match, where there is room for so many.
-    pub(crate) fn lengths(words: &[Self], room: usize) -> std::ops::RangeInclusive<usize> {
+    pub(crate) fn lengths(words: &[Self], room: usize) -> RangeInclusive<usize> {
         let fewest = words.iter().filter(|&&word| word != Self::Run).count();
         fewest..=if fewest < words.len() { room } else { fewest }
     }
 
-    /// The wagon that this word names, unless it is a wildcard.
+    /// The wagon, if this word is a [`Word::Wagon`].
     pub fn wagon(self) -> Option<Wagon> {
         match self {
             Self::Wagon(wagon) => Some(wagon),
-            Self::Any | Self::Run => None,
+            Self::Alike(_) | Self::Any | Self::Run => None,
+        }
+    }
+
+    /// The first wagon of its name, if this word is a [`Word::Alike`].
+    pub fn kind(self) -> Option<Wagon> {
+        match self {
+            Self::Alike(kind) => Some(kind),
+            Self::Wagon(_) | Self::Any | Self::Run => None,
+        }
+    }
+
+    /// Whether this is `?` or `*`.
+    pub fn is_wildcard(self) -> bool {
+        matches!(self, Self::Any | Self::Run)
+    }
+
+    /// The wagons that this word names, in order. A wildcard names none.
+    pub fn wagons(self, layout: &Layout) -> impl Iterator<Item = Wagon> {
+        let alike = self.kind().into_iter().flat_map(|kind| layout.alike(kind));
+        self.wagon().into_iter().chain(alike)
+    }
+
+    /// Whether `wagon` may stand where this word does.
+    pub fn accepts(self, layout: &Layout, wagon: Wagon) -> bool {
+        match self {
+            Self::Wagon(named) => named == wagon,
+            Self::Alike(other) => layout.kind(other) == layout.kind(wagon),
+            Self::Any | Self::Run => true,
         }
     }
 }
 
 /// The stretches between stars match from the left, each as early as it can; the first and the
 /// last are tied to the ends of the track.
-pub(crate) fn track_matches(words: &[Word], wagons: &[Wagon]) -> bool {
+fn track_matches(layout: &Layout, words: &[Word], wagons: &[Wagon]) -> bool {
     let fits = |stretch: &[Word], wagons: &[Wagon]| {
         stretch.len() == wagons.len()
-            && stretch
-                .iter()
-                .zip(wagons)
-                .all(|(word, &wagon)| word.wagon().is_none_or(|named| named == wagon))
+            && stretch.iter().zip(wagons).all(|(word, &wagon)| word.accepts(layout, wagon))
     };
     let mut stretches = words.split(|&word| word == Word::Run);
     let first = stretches.next().unwrap_or_default();
     let Some(last) = stretches.next_back() else { return fits(first, wagons) };
     let Some(between) = wagons.len().checked_sub(first.len() + last.len()) else { return false };
     let (head, rest) = wagons.split_at(first.len());
-    let (middle, tail) = rest.split_at(between);
-    let find = |rest: &'_ [Wagon], stretch: &[Word]| {
-        rest.windows(stretch.len()).position(|run| fits(stretch, run))
-    };
-    fits(first, head)
-        && fits(last, tail)
-        && stretches
-            .try_fold(middle, |rest, stretch| Some(&rest[find(rest, stretch)? + stretch.len()..]))
-            .is_some()
+    let (mut middle, tail) = rest.split_at(between);
+    if !fits(first, head) || !fits(last, tail) {
+        return false;
+    }
+    for stretch in stretches {
+        match middle.windows(stretch.len()).position(|run| fits(stretch, run)) {
+            Some(found) => middle = &middle[found + stretch.len()..],
+            None => return false,
+        }
+    }
+    true
 }

@@ -92,7 +92,7 @@ impl<'a, K: Key> Packing<'a, K> {
                 None => track += 1,
             }
         }
-        Position::from_valid(stacks)
+        Position::from_valid(self.layout, stacks)
     }
 
     /// The key with every wagon of the first kind. Two keys have the same shape if their tracks

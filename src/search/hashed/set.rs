@@ -145,7 +145,7 @@ impl<'a, K: Key> Set<'a, K> {
         let positions = examples.map(|wagons| {
             let mut wagons = wagons.iter().copied();
             let stacks = lengths.iter().map(|&length| wagons.by_ref().take(length).collect());
-            Position::from_valid(stacks.collect())
+            Position::from_valid(self.packing.layout(), stacks.collect())
         });
         positions.collect()
     }

@@ -51,7 +51,7 @@ impl<'a> Goals<'a> {
             _ => *wagon,
         };
         let stacks = position.stacks().iter().map(|stack| stack.iter().map(blur).collect());
-        Position::from_valid(stacks.collect())
+        Position::from_valid(self.layout, stacks.collect())
     }
 
     /// Roughly how many blurred positions the layout has.
@@ -78,7 +78,7 @@ impl<'a> Goals<'a> {
                     let stacks = stencil.iter().map(|stack| {
                         stack.iter().filter_map(|place| place.or_else(|| fillings.next())).collect()
                     });
-                    list.push(Position::from_valid(stacks.collect()));
+                    list.push(Position::from_valid(self.layout, stacks.collect()));
                     if list.len() > most {
                         return None;
                     }

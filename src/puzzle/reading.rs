@@ -1,0 +1,281 @@
+//! Positions and patterns from text, with advice on what to type where the text is refused.
+
+use itertools::Itertools;
+
+use super::layout::{Layout, MAX_WAGONS};
+use super::names::Wagon;
+use super::pattern::{Pattern, Word};
+use super::position::Position;
+use super::sets::Set;
+use super::tokens::{self, Token, is_number};
+use crate::error::{Error, Result, bad_input};
+use crate::setting::Setting;
+
+/// What the text is to give, which decides the advice.
+#[derive(Clone, Copy, PartialEq)]
+enum Wanted {
+    Position,
+    Pattern,
+}
+
+impl Layout {
+    /// Reads a pattern, or the word for a [`Set`].
+    pub fn pattern(&self, text: &str) -> Result<Pattern> {
+        self.read(text, Wanted::Pattern).map_err(quoting(text))
+    }
+
+    /// The same for text that is tried on many layouts. It gives `None` if the set is empty on this
+    /// one, and fails only if the text would be wrong on any.
+    pub fn pattern_if_any(&self, text: &str) -> Result<Option<Pattern>> {
+        match self.pattern(text) {
+            Ok(pattern) => Ok(Some(pattern)),
+            Err(_) if self.is_well_formed(text) => Ok(None),
+            Err(error) => Err(error),
+        }
+    }
+
+    /// Reads a position. Wagons that are alike are numbered in writing order.
+    pub fn position(&self, text: &str) -> Result<Position> {
+        let pattern = self.read(text, Wanted::Position).map_err(quoting(text))?;
+        let is_nameless = |wagon| Word::naming(self, wagon) == Word::Any;
+        let position = self.first_match(&pattern);
+        match position {
+            Some((position, spare)) if spare.iter().copied().all(is_nameless) => Ok(position),
+            _ => bad_input!("{text:?} has wildcards, but one position is needed"),
+        }
+    }
+
+    /// Reads the start of a plan: a position in which `?` is some wagon that neither it nor any of
+    /// `goals` names, so that it cannot matter which.
+    ///
+    /// ```
+    /// let classic = inglenook::puzzle::Layout::classic();
+    /// let start = classic.start("||478|?6??5", &[classic.pattern("train")?])?;
+    /// assert_eq!(start.to_string(), "| | 4 7 8 | 1 6 2 3 5");
+    /// # Ok::<(), inglenook::Error>(())
+    /// ```
+    pub fn start(&self, text: &str, goals: &[Pattern]) -> Result<Position> {
+        self.check_patterns(goals)?;
+        let pattern = self.read(text, Wanted::Position).map_err(quoting(text))?;
+        let Some((position, spare)) = self.first_match(&pattern) else {
+            bad_input!(
+                "{text:?} has a *, but a start is one position; type a ? for each wagon that the goal does not name"
+            );
+        };
+        let is_spare = |wagon: &Wagon| spare.binary_search(wagon).is_ok();
+        if let Some(wagon) = goals.iter().flat_map(Pattern::named).filter(is_spare).min() {
+            bad_input!(
+                "{text:?} does not say where wagon {} is, but the goal names it; put it in the place of a ?, or give {} a goal that leaves it out",
+                self.name(wagon),
+                Setting::To
+            );
+        }
+        Ok(position)
+    }
+
+    /// Gives each word, in writing order, the first wagon that is left for it. Returns also the
+    /// wagons that `?` took, in order. There is no such position if the pattern has a `*`.
+    fn first_match(&self, pattern: &Pattern) -> Option<(Position, Vec<Wagon>)> {
+        if let Some(position) = pattern.as_position() {
+            return Some((position, Vec::new()));
+        }
+        if pattern.words().contains(&Word::Run) {
+            return None;
+        }
+        let mut taken = vec![false; self.wagons()];
+        let mut tracks = Vec::new();
+        for (track, words) in pattern.stacks().iter().enumerate() {
+            let mut words = words.clone();
+            self.turn_for_writing(track, &mut words);
+            let take = |word: Word| {
+                let wagon = word.wagons(self).find(|&wagon| !taken[usize::from(wagon)])?;
+                taken[usize::from(wagon)] = true;
+                Some(wagon)
+            };
+            tracks.push(words.into_iter().map(take).collect_vec());
+        }
+        let spare =
+            taken.iter().positions(|&taken| !taken).map(|wagon| wagon as Wagon).collect_vec();
+        let mut left = spare.iter().copied();
+        let mut stacks = Vec::new();
+        for (track, wagons) in tracks.into_iter().enumerate() {
+            let wagons = wagons.into_iter().map(|wagon| wagon.or_else(|| left.next()));
+            let mut stack: Vec<Wagon> = wagons.collect::<Option<_>>()?;
+            self.turn_for_writing(track, &mut stack);
+            stacks.push(stack);
+        }
+        Some((Position::from_valid(self, stacks), spare))
+    }
+
+    fn read(&self, text: &str, wanted: Wanted) -> Result<Pattern> {
+        if !text.contains('|')
+            && let Some(set) = Set::named(text)?
+        {
+            return set.pattern(self);
+        }
+        let tracks = tokens::tracks(text)?;
+        if let [train] = &tracks[..] {
+            bad_input!(
+                "the layout has {} tracks, separated by |, but this has 1; {}",
+                self.tracks(),
+                self.advice_on_bare(train, wanted)
+            );
+        }
+        self.check_track_count(tracks.len())?;
+        let mut stacks = Vec::with_capacity(tracks.len());
+        let mut placed = 0;
+        for (track, tokens) in tracks.iter().enumerate() {
+            let mut words = self.words(tokens, placed)?;
+            placed += Word::lengths(&words, 0).start();
+            self.turn_for_writing(track, &mut words);
+            stacks.push(words);
+        }
+        Pattern::new(self, stacks)
+    }
+
+    /// The words of one track, after tracks that have `placed` so many wagons.
+    fn words(&self, tokens: &[Token], placed: usize) -> Result<Vec<Word>> {
+        let mut words = Vec::with_capacity(tokens.len());
+        let mut placed = placed;
+        for (index, &token) in tokens.iter().enumerate() {
+            match token {
+                Token::Any => words.push(Word::Any),
+                Token::Run => words.push(Word::Run),
+                Token::Text(text) => {
+                    if self.read_text(text, &mut words).is_none() {
+                        return Err(self.unknown(text, &tokens[index + 1..]));
+                    }
+                }
+                Token::Range(first, last) => {
+                    let range = self.range(first, last)?;
+                    // A short text could otherwise fill the memory.
+                    placed += range.len();
+                    if placed > 2 * MAX_WAGONS {
+                        bad_input!("this places more wagons than the layout's {}", self.wagons());
+                    }
+                    words.extend(range.into_iter().map(|wagon| Word::naming(self, wagon)));
+                }
+            }
+        }
+        Ok(words)
+    }
+
+    /// Adds the wagon that `text` names, or else one for each of its letters.
+    fn read_text(&self, text: &str, words: &mut Vec<Word>) -> Option<()> {
+        if let Some(wagon) = self.wagon_called(text) {
+            words.push(Word::naming(self, wagon));
+            return Some(());
+        }
+        for letter in text.chars() {
+            let wagon = self.wagon_called(letter.encode_utf8(&mut [0; 4]))?;
+            words.push(Word::naming(self, wagon));
+        }
+        Some(())
+    }
+
+    fn range(&self, first: &str, last: &str) -> Result<Vec<Wagon>> {
+        let end = |text| match self.wagon_called(text) {
+            Some(wagon) if self.alike(wagon).len() == 1 => Ok(wagon),
+            Some(_) => bad_input!("several wagons are called {text}, so it cannot end a range"),
+            None => Err(self.unknown(text, &[])),
+        };
+        let (first, last) = (end(first)?, end(last)?);
+        Ok(if first <= last { (first..=last).collect() } else { (last..=first).rev().collect() })
+    }
+
+    /// The first wagon with this name or number.
+    fn wagon_called(&self, text: &str) -> Option<Wagon> {
+        if let Some(names) = self.names() {
+            return names.find(text);
+        }
+        if text.starts_with(['+', '0']) {
+            return None;
+        }
+        let number: Wagon = text.parse().ok()?;
+        (usize::from(number) <= self.wagons()).then(|| number - 1)
+    }
+
+    /// Why `text`, which the tokens `after` follow, is no wagon.
+    fn unknown(&self, text: &str, after: &[Token]) -> Error {
+        let mut message = match self.names() {
+            Some(_) => format!("no wagon is called {text:?}"),
+            None => format!("{text:?} is not among the wagons 1 to {}", self.wagons()),
+        };
+        let mut joined = text.to_owned();
+        for token in after.iter().take(3) {
+            let Token::Text(next) = token else { break };
+            joined = format!("{joined}_{next}");
+            if self.wagon_called(&joined).is_some() {
+                return Error::BadInput(format!(
+                    "{message}; a name has no spaces, so type {joined}"
+                ));
+            }
+        }
+        if has_zero_for_space(text) {
+            message = format!("{message}; {ZERO_ADVICE}");
+        } else if self.names().is_none() && text.chars().all(char::is_alphabetic) {
+            message = format!("{message}; {} gives them names", Setting::Names);
+        }
+        Error::BadInput(message)
+    }
+
+    /// What to type in place of wagons that have no `|` among them.
+    fn advice_on_bare(&self, tokens: &[Token], wanted: Wanted) -> String {
+        let words = self.words(tokens, 0).unwrap_or_default();
+        if wanted == Wanted::Pattern
+            && !words.is_empty()
+            && let Ok(train) = self.train(words.clone())
+        {
+            let track = self.track_name(self.longest_track());
+            return format!("for that train in {track}, type '{train}'");
+        }
+        if let Some(spare) = self.wagons().checked_sub(words.len())
+            && !words.is_empty()
+        {
+            let words = [vec![Word::Any; spare], words].concat();
+            let places = self.longest_filled();
+            let lay = |stack: &Vec<Wagon>| stack.iter().map(|&at| words[usize::from(at)]).collect();
+            if let Ok(pattern) = Pattern::new(self, places.stacks().iter().map(lay).collect()) {
+                return format!("say where the wagons stand, as in '{pattern}'");
+            }
+        }
+        let example = self.sorted();
+        match wanted {
+            Wanted::Position => format!("type a position such as '{example}'"),
+            Wanted::Pattern => format!(
+                "type a pattern such as '{example}', or anywhere, sorted, shuffled, train or train:K"
+            ),
+        }
+    }
+
+    /// Whether `text` could be a pattern if there were other tracks, or another number of wagons.
+    fn is_well_formed(&self, text: &str) -> bool {
+        if !text.contains('|') {
+            return matches!(Set::named(text), Ok(Some(_)));
+        }
+        let is_wagon = |text: &str| match self.names() {
+            Some(_) => self.read_text(text, &mut Vec::new()).is_some(),
+            None => is_number(text) && !text.starts_with('0'),
+        };
+        let is_sound = |token: &Token| match *token {
+            Token::Text(text) => is_wagon(text),
+            Token::Range(first, last) => is_wagon(first) && is_wagon(last),
+            Token::Any | Token::Run => true,
+        };
+        tokens::tracks(text).is_ok_and(|tracks| tracks.iter().flatten().all(is_sound))
+    }
+}
+
+pub(super) const ZERO_ADVICE: &str =
+    "wagons count from 1, so for a free space type - or nothing in place of 0";
+
+/// Whether this is a number such as `0`, `0012` or `120`, which is likelier than a wagon to hold a
+/// free space.
+pub(super) fn has_zero_for_space(text: &str) -> bool {
+    is_number(text) && (text.starts_with('0') || text.len() > 2 && text.contains('0'))
+}
+
+/// For `map_err`: says which text was refused.
+pub(super) fn quoting(text: &str) -> impl FnOnce(Error) -> Error {
+    move |error| error.within(format_args!("{text:?}"))
+}
