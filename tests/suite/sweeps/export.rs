@@ -2,7 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use inglenook::graph::explicit_graph;
+use inglenook::Control;
+use inglenook::graph::{Shapes, explicit_graph};
+use inglenook::puzzle::Layout;
 use inglenook::report::{GraphFormat, export};
 use itertools::Itertools;
 use petgraph::algo::{dijkstra, is_isomorphic};
@@ -24,6 +26,29 @@ proptest! {
         let graph = explicit_graph(&layout).unwrap();
         let edges = graph.raw_edges().iter().map(|edge| BTreeSet::from([edge.source(), edge.target()].map(|end| graph[end].clone())));
         prop_assert!(csv.lines().skip(1).map(ends).sorted().eq(edges.sorted()));
+    }
+}
+
+#[test]
+fn a_long_edge_list_has_one_order_on_any_threads_and_with_names_of_any_length() {
+    let names = ["a", "van", "Güterwagen_mit_Bremserhaus", "tank", "coal", "8_letter", "z"];
+    let layout = Layout::inglenook(7, 1, &[3, 4]).unwrap().with_names(&names).unwrap();
+    let shapes = Shapes::new(&layout).unwrap();
+    let mut expected = String::from("from,to\n");
+    for shape in 0..shapes.len() {
+        for (next, swap) in shapes.moves(shape).into_iter().filter(|&(next, _)| next > shape) {
+            for mut order in (0..7).permutations(7) {
+                expected += &layout.show(&shapes.join(shape, &order));
+                swap.apply(&mut order);
+                expected += &format!(",{}\n", layout.show(&shapes.join(next, &order)));
+            }
+        }
+    }
+    for threads in [1, 3] {
+        let mut csv = Vec::new();
+        let control = Control::default().with_threads(threads);
+        export(&layout, GraphFormat::Edges, &control, &mut csv).unwrap();
+        assert!(csv == expected.as_bytes());
     }
 }
 

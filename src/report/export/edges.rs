@@ -1,0 +1,203 @@
+//! The list of a graph's edges, formatted on all threads and written in order.
+//!
+//! One move from one shape makes w! edges, whose rows differ only in the names that fill them.
+
+use std::io::Write;
+use std::sync::mpsc::sync_channel;
+
+use itertools::Itertools;
+use rayon::prelude::*;
+
+use crate::control::Control;
+use crate::error::Result;
+use crate::graph::{Shapes, Swap};
+use crate::puzzle::{Layout, Wagon};
+
+/// A block of rows has every order of the names of so many last places.
+const TAIL: usize = 6;
+/// About how much text is formatted at a time.
+const BATCH_BYTES: usize = 2 << 20;
+/// One batch is being formatted, one is waiting and one is being written.
+const BATCHES: usize = 3;
+
+/// The rows of one move, in which the names of the first places are fixed.
+struct Block {
+    shape: usize,
+    next: usize,
+    swap: Swap,
+    head: Vec<usize>,
+}
+
+/// So many bytes are copied at once, which is far quicker than a slice of any length.
+const WORD: usize = 8;
+
+/// Text that is most often short.
+struct Piece {
+    /// Its first bytes, padded. The next piece is written over the padding.
+    first: [u8; WORD],
+    rest: Vec<u8>,
+    bytes: usize,
+}
+
+/// How one end of an edge is written, as [`Layout::show`] writes it.
+struct Model {
+    /// Each wagon in turn: the bars just before it, and its place in the edge's first end.
+    wagons: Vec<(Piece, usize)>,
+    last_bars: Piece,
+    /// What takes the place of the last space.
+    ending: u8,
+}
+
+/// What all the blocks of a layout share.
+struct Rows {
+    shapes: Shapes,
+    names: Vec<Piece>,
+    /// Every order of the last places, as in a dictionary.
+    tails: Vec<Vec<usize>>,
+    block_bytes: usize,
+}
+
+/// How much text a block has.
+fn block_bytes(layout: &Layout) -> usize {
+    let names = (0..layout.wagons() as Wagon).map(|wagon| Piece::name(layout, wagon).bytes);
+    let position = names.sum::<usize>() + 2 * (layout.tracks() - 1);
+    2 * position * (1..=layout.wagons().min(TAIL)).product::<usize>()
+}
+
+/// The bytes that [`write_edges`] needs.
+pub fn memory_needed(layout: &Layout) -> Result<u128> {
+    let shapes = Shapes::count(layout)? * layout.tracks() * size_of::<u16>();
+    // Each block of a small layout has more to keep than its text.
+    Ok((shapes + 2 * BATCHES * (BATCH_BYTES + block_bytes(layout))) as u128)
+}
+
+/// Writes each edge once. No name can hold a comma or a quote, so no cell needs quoting.
+pub fn write_edges(layout: &Layout, control: &Control, mut out: impl Write) -> Result<()> {
+    let rows = Rows::new(layout)?;
+    writeln!(out, "from,to")?;
+    let (sender, batches) = sync_channel(BATCHES - 2);
+    let format = move || {
+        let mut blocks = rows.blocks();
+        loop {
+            control.check()?;
+            let batch = blocks.by_ref().take(BATCH_BYTES.div_ceil(rows.block_bytes)).collect_vec();
+            let texts: Vec<_> = batch.par_iter().map(|block| rows.text(block)).collect();
+            if texts.is_empty() || sender.send(texts).is_err() {
+                return Ok(());
+            }
+        }
+    };
+    std::thread::scope(|scope| {
+        let formatter = scope.spawn(|| control.install(format));
+        for text in batches.into_iter().flatten() {
+            out.write_all(&text)?;
+        }
+        formatter.join().expect("formatting does not panic")
+    })
+}
+
+impl Rows {
+    fn new(layout: &Layout) -> Result<Self> {
+        let wagons = layout.wagons();
+        let tail = wagons.min(TAIL);
+        Ok(Self {
+            shapes: Shapes::new(layout)?,
+            names: (0..wagons as Wagon).map(|wagon| Piece::name(layout, wagon)).collect(),
+            tails: (0..tail).permutations(tail).collect(),
+            block_bytes: block_bytes(layout),
+        })
+    }
+
+    fn blocks(&self) -> impl Iterator<Item = Block> {
+        let wagons = self.names.len();
+        (0..self.shapes.len()).flat_map(move |shape| {
+            // Every move changes the shape, so each edge is met once on its way up.
+            let moves = self.shapes.moves(shape).into_iter().filter(move |&(next, _)| next > shape);
+            moves.flat_map(move |(next, swap)| {
+                let heads = (0..wagons).permutations(wagons.saturating_sub(TAIL));
+                heads.map(move |head| Block { shape, next, swap, head })
+            })
+        })
+    }
+
+    /// The position of a shape that has at each place the wagon from the place `order[place]`.
+    fn model(&self, shape: usize, order: &[usize], ending: u8) -> Model {
+        let layout = self.shapes.layout();
+        let as_written =
+            self.shapes.places(shape).zip(order).sorted_by_key(|&((track, height), _)| {
+                (
+                    track,
+                    if layout.written_from_open_end(track) { usize::MAX - height } else { height },
+                )
+            });
+        let mut wagons = Vec::with_capacity(order.len());
+        let mut last_track = 0;
+        for ((track, _), &place) in as_written {
+            wagons.push((Piece::bars(track - last_track), place));
+            last_track = track;
+        }
+        Model { wagons, last_bars: Piece::bars(layout.tracks() - 1 - last_track), ending }
+    }
+
+    fn text(&self, block: &Block) -> Vec<u8> {
+        let mut order = (0..self.names.len()).collect_vec();
+        let others = order.iter().copied().filter(|name| !block.head.contains(name)).collect_vec();
+        let from = self.model(block.shape, &order, b',');
+        block.swap.apply(&mut order);
+        let to = self.model(block.next, &order, b'\n');
+
+        let mut names = block.head.iter().map(|&name| &self.names[name]).collect_vec();
+        let mut text = vec![0; self.block_bytes + WORD];
+        let mut end = 0;
+        for tail in &self.tails {
+            names.truncate(block.head.len());
+            names.extend(tail.iter().map(|&other| &self.names[others[other]]));
+            end = from.write(&names, &mut text, end);
+            end = to.write(&names, &mut text, end);
+        }
+        text.truncate(end);
+        text
+    }
+}
+
+impl Model {
+    /// Writes the position at `end`, and returns the new end.
+    fn write(&self, names: &[&Piece], text: &mut [u8], mut end: usize) -> usize {
+        for (bars, place) in &self.wagons {
+            end = bars.write(text, end);
+            end = names[*place].write(text, end);
+        }
+        end = self.last_bars.write(text, end);
+        text[end - 1] = self.ending;
+        end
+    }
+}
+
+impl Piece {
+    fn new(mut text: Vec<u8>) -> Self {
+        let bytes = text.len();
+        let mut first = [0; WORD];
+        for (padded, byte) in first.iter_mut().zip(text.drain(..bytes.min(WORD))) {
+            *padded = byte;
+        }
+        Self { first, rest: text, bytes }
+    }
+
+    fn name(layout: &Layout, wagon: Wagon) -> Self {
+        Self::new(format!("{} ", layout.name(wagon)).into())
+    }
+
+    fn bars(count: usize) -> Self {
+        Self::new(b"| ".repeat(count))
+    }
+
+    /// Writes the piece at `end`, and returns the new end.
+    #[inline]
+    fn write(&self, text: &mut [u8], end: usize) -> usize {
+        text[end..end + WORD].copy_from_slice(&self.first);
+        if self.bytes > WORD {
+            text[end + WORD..end + self.bytes].copy_from_slice(&self.rest);
+        }
+        end + self.bytes
+    }
+}
