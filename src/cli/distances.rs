@@ -1,8 +1,10 @@
 //! `inglenook distances`.
 
-use inglenook::Result;
-use inglenook::puzzle::{Layout, Pattern};
-use inglenook::search::{self, Distances};
+use std::time::Duration;
+
+use inglenook::puzzle::{Layout, Pattern, Position};
+use inglenook::search::{self, At, Distances, Within};
+use inglenook::{Control, Error, Result};
 use itertools::Itertools;
 use serde_json::json;
 
@@ -12,7 +14,9 @@ use super::{Answer, Out, progress};
 
 /// Find the fewest moves from each start to the nearest goal
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  inglenook distances --from '||???|?????' --to '||???|45678'")]
+#[command(after_help = "Examples:
+  inglenook distances --from shuffled --to train
+  inglenook distances -w 16 --piles 16,16,16 --within 10")]
 pub struct Args {
     /// The starts. Repeat it for a union [default: anywhere]
     #[arg(long, value_name = "PATTERN", allow_hyphen_values = true)]
@@ -23,9 +27,15 @@ pub struct Args {
     /// Print a CSV table of every start and its moves, not the summary
     #[arg(long, conflicts_with = "format")]
     each: bool,
-    /// Print that table's rows with N moves only
-    #[arg(long, value_name = "N", conflicts_with = "format")]
-    at: Option<usize>,
+    /// Print only that table's rows with N moves, or with the most
+    #[arg(long, value_name = "N|worst", value_parser = at, conflicts_with = "format")]
+    at: Option<At>,
+    /// Stop after N moves. It costs what those levels cost, on a layout of any size
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    within: Option<usize>,
+    /// Give up after this long, such as 90s or 10m
+    #[arg(long, value_name = "TIME", value_parser = humantime::parse_duration)]
+    time_limit: Option<Duration>,
     /// How to print the summary
     #[arg(long, value_enum, default_value_t)]
     format: Format,
@@ -35,58 +45,132 @@ pub struct Args {
     search: SearchArgs,
 }
 
+fn at(text: &str) -> Result<At, &'static str> {
+    match text.trim() {
+        word if word.eq_ignore_ascii_case("worst") => Ok(At::Worst),
+        moves => moves.parse().map(At::Moves).or(Err("give a number of moves, or the word worst")),
+    }
+}
+
+/// What is asked: the distances from these starts to these goals.
+struct Question {
+    layout: Layout,
+    starts: Vec<Pattern>,
+    goals: Vec<Pattern>,
+    within: Option<usize>,
+}
+
 impl Args {
     pub fn run(self, out: Out) -> Result<Answer> {
         let layout = self.layout.layout()?;
         let starts = patterns(&layout, "--from", &self.from, Pattern::anywhere(&layout))?;
         let goals = patterns(&layout, "--to", &self.to, layout.default_goal())?;
-        let control = self.search.control();
-        if self.each || self.at.is_some() {
-            // The header waits for the first row, so that a refusal prints none. No name can hold
-            // a comma or a quote, so no cell needs quoting.
-            let (mut line, mut digits) = (String::from("start,moves\n"), itoa::Buffer::new());
-            search::each_start(&layout, &starts, &goals, self.at, &control, |start, moves| {
-                layout.show_into(start, &mut line);
-                line.extend([
-                    ",",
-                    moves.map(|moves| digits.format(moves)).unwrap_or_default(),
-                    "\n",
-                ]);
-                out.write_all(line.as_bytes())?;
-                line.clear();
-                Ok(())
-            })?;
-            write!(out, "{line}")?;
+        let question = Question { layout, starts, goals, within: self.within };
+        let mut control = self.search.control();
+        if let Some(limit) = self.time_limit {
+            control = control.with_time_limit(limit);
+        }
+        if let Some(at) = self.at.or(self.each.then_some(At::Every)) {
+            question.print_rows(out, at, &control)?;
         } else {
-            let found = progress::with_bar(control, |control| {
-                search::distances(&layout, &starts, &goals, control)
-            })?;
-            summary(out, self.format, &layout, &found)?;
+            let found = progress::with_bar(control, |control| question.summary(control))?;
+            match self.format {
+                Format::Json => question.print_json(out, &found)?,
+                Format::Text => question.print_text(out, &found)?,
+            }
         }
         Ok(Answer::Yes)
     }
 }
 
-fn summary(out: Out, format: Format, layout: &Layout, found: &Distances) -> Result<()> {
-    let hardest = found.hardest.iter().map(|start| layout.show(start)).collect_vec();
-    if format == Format::Json {
-        let object = json!({
-            "starts": integer(&found.starts()),
-            "unreachable": integer(&found.unreachable),
-            "worst": found.worst(),
-            "histogram": found.histogram.iter().map(integer).collect_vec(),
-            "hardest": hardest,
-        });
-        return output::json(out, &object);
-    }
-    writeln!(out, "starts       {}\nunreachable  {}", found.starts(), found.unreachable)?;
-    if let Some(worst) = found.worst() {
-        let width = found.starts().to_string().len().max("starts".len());
-        writeln!(out, "worst        {worst}\n\nmoves  {:>width$}", "starts")?;
-        for (moves, starts) in found.histogram.iter().enumerate() {
-            writeln!(out, "{moves:>5}  {starts:>width$}")?;
+impl Question {
+    fn print_rows(&self, out: Out, at: At, control: &Control) -> Result<()> {
+        let Self { layout, starts, goals, within } = self;
+        // No name can hold a comma or a quote, so no cell needs quoting.
+        let format = |start: &Position, moves: Option<usize>, text: &mut String| {
+            layout.show_into(start, text);
+            text.push(',');
+            if let Some(moves) = moves {
+                text.push_str(itoa::Buffer::new().format(moves));
+            }
+            text.push('\n');
+        };
+        // The header waits for the first row, so that a refusal prints none.
+        let mut header = "start,moves\n";
+        let mut write = |rows: &str| Ok(write!(out, "{}{rows}", std::mem::take(&mut header))?);
+        if let Some(most) = *within {
+            let moves = match at {
+                At::Every => 0..=most,
+                At::Moves(moves) if moves <= most => moves..=moves,
+                At::Moves(_) | At::Worst => {
+                    let cause = format!("--at: with --within {most}, give a number up to {most}");
+                    return Err(Error::BadInput(cause));
+                }
+            };
+            search::each_start_within(layout, starts, goals, moves, control, |start, moves| {
+                let mut row = String::new();
+                format(start, Some(moves), &mut row);
+                write(&row)
+            })?;
+        } else {
+            search::write_starts(layout, starts, goals, at, control, format, &mut write)?;
         }
-        writeln!(out, "\nhardest\n  {}", hardest.join("\n  "))?;
+        write("")
     }
-    Ok(())
+
+    fn summary(&self, control: &Control) -> Result<Within> {
+        let Self { layout, starts, goals, within } = self;
+        match *within {
+            Some(most) => search::distances_within(layout, starts, goals, most, control),
+            None => search::distances(layout, starts, goals, control).map(Within::from),
+        }
+    }
+
+    fn print_json(&self, out: Out, found: &Within) -> Result<()> {
+        let texts = |patterns: &[Pattern]| patterns.iter().map(Pattern::to_string).collect_vec();
+        let whole = found.finished.as_ref();
+        let mean = whole.and_then(Distances::mean).map(|mean| mean.to_string());
+        let hardest = whole.into_iter().flat_map(|whole| &whole.hardest);
+        let mut object = json!({
+            "from": texts(&self.starts),
+            "to": texts(&self.goals),
+            "starts": integer(&found.starts()),
+            "unreachable": whole.map(|whole| integer(&whole.unreachable)),
+            "worst": whole.and_then(Distances::worst),
+            "mean": mean.and_then(|digits| digits.parse::<serde_json::Number>().ok()),
+            "histogram": found.histogram.iter().map(integer).collect_vec(),
+            "hardest": hardest.map(Position::to_string).collect_vec(),
+        });
+        if self.within.is_some() {
+            object["beyond"] = integer(&found.beyond);
+        }
+        output::json(out, &object)
+    }
+
+    fn print_text(&self, out: Out, found: &Within) -> Result<()> {
+        const NEXT_LINE: &str = "\n             ";
+        writeln!(out, "from         {}", self.starts.iter().format(NEXT_LINE))?;
+        writeln!(out, "to           {}", self.goals.iter().format(NEXT_LINE))?;
+        writeln!(out, "starts       {}", found.starts())?;
+        if self.within.is_some() {
+            writeln!(out, "beyond       {}", found.beyond)?;
+        }
+        if let Some(whole) = &found.finished {
+            writeln!(out, "unreachable  {}", whole.unreachable)?;
+            if let Some((worst, mean)) = whole.worst().zip(whole.mean()) {
+                writeln!(out, "worst        {worst}\nmean         {mean}")?;
+            }
+        }
+        if let Some(largest) = found.histogram.iter().max() {
+            let width = largest.to_string().len().max("starts".len());
+            writeln!(out, "\nmoves  {:>width$}", "starts")?;
+            for (moves, starts) in found.histogram.iter().enumerate() {
+                writeln!(out, "{moves:>5}  {starts:>width$}")?;
+            }
+        }
+        if let Some(whole) = found.finished.as_ref().filter(|whole| !whole.hardest.is_empty()) {
+            writeln!(out, "\nhardest\n  {}", whole.hardest.iter().format("\n  "))?;
+        }
+        Ok(())
+    }
 }

@@ -21,7 +21,7 @@ mod within;
 
 pub use answers::{At, Diameter, Distances, HARDEST};
 pub use ball::Ball;
-pub use hashed::{count_positions, distance_by_rules};
+pub use hashed::{count_positions, distance_by_rules, each_start_within};
 pub use mean::Mean;
 pub use path::shortest_path;
 pub use table::DistanceTable;

@@ -1,12 +1,20 @@
 //! The first levels of a search, by whichever route costs less.
 
+use itertools::Itertools;
 use num_bigint::BigUint;
+use num_traits::ToPrimitive;
 
 use super::answers::Distances;
-use super::hashed;
-use crate::control::Control;
-use crate::error::Result;
+use super::distances::distances_up_to;
+use super::{engine_for, hashed};
+use crate::control::{Control, Engine};
+use crate::error::{Error, Result};
+use crate::graph::{Counts, factorial};
 use crate::puzzle::{Layout, Pattern};
+
+/// The fast engine follows so many edges while the search by the rules follows one. The figure is
+/// high, since the engine's first levels are far cheaper than its whole search.
+const ENGINE_EDGES_A_MOVE: u32 = 500;
 
 /// The starts that are within some number of moves of a goal. Counts tell all wagons apart.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -27,10 +35,18 @@ impl Within {
     }
 }
 
+impl From<Distances> for Within {
+    /// The levels of a search that has finished.
+    fn from(whole: Distances) -> Self {
+        let histogram = whole.histogram.clone();
+        Self { histogram, beyond: whole.unreachable.clone(), finished: Some(whole) }
+    }
+}
+
 /// The first levels of [`distances`](super::distances), up to `most` moves, on a layout of any size.
 ///
 /// It costs what those levels cost. It plays the moves by the rules, and hands over to the fast
-/// engine once a search of the whole graph is the cheaper. With [`Engine::Reference`](crate::Engine) it never does.
+/// engine once a search of the whole graph is the cheaper. With [`Engine::Reference`] it never does.
 ///
 /// ```
 /// use inglenook::puzzle::{Layout, Pattern};
@@ -47,15 +63,49 @@ pub fn distances_within(
     most: usize,
     control: &Control,
 ) -> Result<Within> {
-    let (found, is_finished) =
-        hashed::distances_up_to(layout, starts, goals, most, u64::MAX, control)?;
-    let mut histogram = found.histogram.clone();
-    if !is_finished {
-        histogram.resize(most + 1, BigUint::ZERO);
+    layout.check_patterns(starts)?;
+    layout.check_patterns(goals)?;
+    let by_rules =
+        |allowance| hashed::distances_up_to(layout, starts, goals, most, allowance, control);
+    let by_engine = || control.install(|| distances_up_to(layout, starts, goals, most, control));
+    let allowance = match engine_for((layout, starts, goals, most), control)? {
+        Engine::Fast => engine_work(layout, starts, goals, control),
+        Engine::Reference => None,
+    };
+    let (found, is_finished) = match allowance {
+        None => by_rules(u64::MAX)?,
+        Some(allowance) => {
+            let cheaper = unless_too_large(by_rules(allowance), by_engine);
+            unless_too_large(cheaper, || by_rules(u64::MAX))?
+        }
+    };
+    if is_finished {
+        return Ok(found.into());
     }
-    Ok(Within {
-        histogram,
-        beyond: found.unreachable.clone(),
-        finished: is_finished.then_some(found),
-    })
+    let mut histogram = found.histogram;
+    histogram.resize(most + 1, BigUint::ZERO);
+    Ok(Within { histogram, beyond: found.unreachable, finished: None })
+}
+
+fn unless_too_large<T>(first: Result<T>, second: impl FnOnce() -> Result<T>) -> Result<T> {
+    if matches!(first, Err(Error::TooLarge(_))) { second() } else { first }
+}
+
+/// Roughly what the fast engine costs, in moves by the rules, unless it plainly cannot fit.
+fn engine_work(
+    layout: &Layout,
+    starts: &[Pattern],
+    goals: &[Pattern],
+    control: &Control,
+) -> Option<u64> {
+    let counts = Counts::of(layout).ok()?;
+    let named = starts.iter().chain(goals).flat_map(Pattern::named).unique().count();
+    let spare_orders = factorial(layout.wagons() - named);
+    let bytes = counts.positions / &spare_orders / 4_u8 / control.cluster().size();
+    if bytes > control.memory().into() {
+        return None;
+    }
+    // Before it starts, it lists the moves of every shape.
+    let set_up = &counts.edges / factorial(layout.wagons());
+    (set_up + counts.edges / spare_orders / ENGINE_EDGES_A_MOVE).to_u64()
 }

@@ -17,9 +17,24 @@ fn reference() -> Control {
 
 /// A layout, its starts and its goals.
 fn questions(positions: usize) -> impl Strategy<Value = (Layout, Vec<Pattern>, Vec<Pattern>)> {
-    layouts(1..=6, positions).prop_flat_map(|layout| {
-        let union = || prop::collection::vec(patterns(&layout), 1..=3);
-        (Just(layout.clone()), union(), union())
+    let names = prop::option::weighted(0.3, prop::collection::vec("[abc]", 6));
+    (layouts(1..=6, positions), names).prop_flat_map(|(layout, names)| {
+        let named = match names {
+            Some(names) => layout.clone().with_names(&names[..layout.wagons()]).unwrap(),
+            None => layout,
+        };
+        // Read back from its text, a pattern names kinds in place of single wagons.
+        let pattern = || {
+            (patterns(&named), prop::bool::weighted(0.8)).prop_map(|(pattern, is_read)| {
+                if is_read {
+                    pattern.layout().pattern(&pattern.to_string()).unwrap()
+                } else {
+                    pattern
+                }
+            })
+        };
+        let union = || prop::collection::vec(pattern(), 1..=3);
+        (Just(named.clone()), union(), union())
     })
 }
 
@@ -62,6 +77,26 @@ proptest! {
             prop_assert!(starts.iter().any(|pattern| pattern.matches(start)));
             prop_assert_eq!(distance_by_rules(&layout, start, &goals, &reference()).unwrap(), whole.worst());
         }
+    }
+
+    #[test]
+    fn the_rows_of_the_first_levels_are_those_of_the_reference(
+        (layout, starts, goals) in questions(3000),
+        (fewest, more) in (0..4_usize, 0..6_usize),
+    ) {
+        let moves = fewest..=fewest + more;
+        let mut expected = Vec::new();
+        search::each_start(&layout, &starts, &goals, None, &reference(), |start, needed| {
+            expected.extend(needed.filter(|needed| moves.contains(needed)).map(|needed| (needed, start.clone())));
+            Ok(())
+        }).unwrap();
+        let mut rows = Vec::new();
+        search::each_start_within(&layout, &starts, &goals, moves, &Control::default(), |start, needed| {
+            rows.push((needed, start.clone()));
+            Ok(())
+        }).unwrap();
+        prop_assert!(rows.is_sorted_by_key(|(needed, _)| needed));
+        prop_assert!(rows.iter().sorted().eq(expected.iter().sorted()));
     }
 
     #[test]
@@ -113,6 +148,34 @@ fn the_fast_engine_agrees_with_the_rules_on_tight_layouts_of_11_to_13_wagons() {
         assert_eq!(found.components.map(BigUint::from), Some(components), "{layout}");
         let [from, to] = &found.witnesses;
         assert_eq!(distance_by_rules(&layout, from, &[to.into()], &fast).unwrap(), Some(diameter));
+    }
+}
+
+#[test]
+fn a_few_starts_find_goals_that_are_too_many_to_list() {
+    // Card 1 must get to the bottom of the last pile, and the others may stand anywhere.
+    let layout = Layout::cards(30, &[30; 9]).unwrap();
+    let goals = [layout.pattern("*|*|*|*|*|*|*|*|1 *").unwrap()];
+    let starts = ["4..30 1 ? ?||||||||", "2..30 1||||||||", "|||||||1..30|"];
+    let starts = starts.map(|text| layout.pattern(text).unwrap());
+    let found = distances_within(&layout, &starts, &goals, 4, &Control::default()).unwrap();
+    assert_eq!(found.histogram, [0_u8, 1, 0, 2, 0].map(BigUint::from));
+    assert_eq!((found.beyond, found.finished), (1_u8.into(), None));
+}
+
+#[test]
+fn a_search_from_each_start_agrees_with_the_reference_on_a_disconnected_layout() {
+    let layout = Layout::inglenook(7, 2, &[2, 2, 4]).unwrap();
+    // The second goal names every wagon, so the first stands for many keys.
+    let goals = ["*|*|*|2 1", "|1|2 3|4 5 6 7"].map(|text| layout.pattern(text).unwrap());
+    let goals = [&goals[..], &[layout.pattern("*|*|*|* 3 2 1").unwrap()]].concat();
+    let starts = [layout.pattern("|4|5 6|7 ? ? ?").unwrap()];
+    let whole = search::distances(&layout, &starts, &goals, &reference()).unwrap();
+    assert!(whole.unreachable > BigUint::ZERO && whole.worst().is_some());
+    for most in [0, 3, usize::MAX] {
+        let found = distances_within(&layout, &starts, &goals, most, &reference()).unwrap();
+        assert_begins(&found, &whole, most);
+        assert_eq!(found.finished.is_some(), most == usize::MAX);
     }
 }
 

@@ -8,6 +8,7 @@ mod components;
 
 mod design;
 
+mod distances;
 mod drawings;
 mod engine;
 mod known_values;

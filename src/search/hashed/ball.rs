@@ -14,6 +14,9 @@ use super::keys::{Key, Transfer};
 use super::packing::Packing;
 use crate::error::Result;
 
+/// What it costs to move a list, beside the unit of work for each of its keys.
+const WORK_AN_ARRIVAL: usize = 4;
+
 /// The positions within some number of moves of a centre, of which it keeps the outermost.
 pub struct HashedBall<'a, K> {
     packing: &'a Packing<'a, K>,
@@ -92,6 +95,7 @@ impl<'a, K: Key> HashedBall<'a, K> {
     /// Adds a level, but gives up as soon as one of its lists is `sought`.
     pub fn grow(&mut self, sought: impl Fn(&List<K>) -> Result<bool> + Sync) -> Result<Growth> {
         let (arrivals, _lease) = self.arrivals()?;
+        self.budget.spend(self.keys_moved(&arrivals) + WORK_AN_ARRIVAL * arrivals.len())?;
         let found = AtomicBool::new(false);
         let shapes = arrivals.par_chunk_by(|a, b| a.shape == b.shape);
         let lists = shapes.map(|arrivals| {
@@ -122,7 +126,8 @@ impl<'a, K: Key> HashedBall<'a, K> {
             self.budget.control().check().map(|()| degree)
         });
         let count = degrees.sum::<Result<usize>>()?;
-        let lease = self.budget.lease(count * (size_of::<Arrival<K>>() + self.key_bytes()))?;
+        let lease =
+            self.budget.lease(count * (size_of::<Arrival<K>>() + self.packing.key_bytes()))?;
         let mut arrivals = Vec::with_capacity(count);
         for (from, list) in self.rim.iter().enumerate() {
             self.budget.control().check()?;
@@ -138,7 +143,7 @@ impl<'a, K: Key> HashedBall<'a, K> {
     /// The next level's list for the one shape that `arrivals` lead to, unless it is empty.
     fn next_list(&self, arrivals: &[Arrival<K>]) -> Result<Option<List<'a, K>>> {
         let shape = &arrivals[0].shape;
-        let count = arrivals.iter().map(|arrival| self.rim[arrival.from].keys.len()).sum();
+        let count = self.keys_moved(arrivals);
         let mut lease = self.budget.lease(self.list_bytes(count))?;
         let mut keys = Vec::with_capacity(count);
         for arrival in arrivals {
@@ -159,13 +164,13 @@ impl<'a, K: Key> HashedBall<'a, K> {
         Ok(Some(List { shape: shape.clone(), keys, _lease: lease }))
     }
 
-    fn key_bytes(&self) -> usize {
-        self.packing.key_bytes()
+    fn keys_moved(&self, arrivals: &[Arrival<K>]) -> usize {
+        arrivals.iter().map(|arrival| self.rim[arrival.from].keys.len()).sum()
     }
 
     /// A list is there twice while the threads' lists are being joined into a level.
     fn list_bytes(&self, keys: usize) -> usize {
-        2 * size_of::<List<K>>() + (keys + 2) * self.key_bytes()
+        2 * size_of::<List<K>>() + (keys + 2) * self.packing.key_bytes()
     }
 }
 

@@ -27,6 +27,8 @@ pub fn distance_by_rules(
     goals: &[Pattern],
     control: &Control,
 ) -> Result<Option<usize>> {
+    layout.check_position(start)?;
+    layout.check_patterns(goals)?;
     let kinds = Kinds::told_apart_by(layout, goals);
     let budget = Budget::new(control);
     control

@@ -1,4 +1,4 @@
-//! The memory of a search whose size cannot be known beforehand.
+//! The memory and the work of a search whose size cannot be known beforehand.
 
 use std::ops::Deref;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -9,11 +9,14 @@ use crate::control::Control;
 use crate::error::{Result, too_large};
 use crate::setting::Setting::Memory;
 
+/// Finding a key of a set takes about as long as making so many by moves.
+const WORK_AN_ITEM: usize = 50;
+
 /// Keeps count of the bytes that the threads of a search hold, and is asked before each allocation.
 pub struct Budget<'a> {
     control: &'a Control,
     held: AtomicU64,
-    /// The bytes of all leases so far, returned or not. They measure the work done.
+    /// The work done so far. Unlike the bytes held, it never depends on the timing.
     spent: AtomicU64,
     allowance: u64,
 }
@@ -30,7 +33,7 @@ impl<'a> Budget<'a> {
         Self::with_allowance(control, u64::MAX)
     }
 
-    /// The same, until the leases add up to `allowance` bytes.
+    /// The same, for so much work: each unit makes one key, and sorts it among the others.
     pub fn with_allowance(control: &'a Control, allowance: u64) -> Self {
         Self { control, held: 0.into(), spent: 0.into(), allowance }
     }
@@ -44,14 +47,20 @@ impl<'a> Budget<'a> {
         self.control.check()?;
         let lease = Lease { held: &self.held, bytes: bytes as u64 };
         let held = self.held.fetch_add(lease.bytes, Relaxed) + lease.bytes;
-        let spent = self.spent.fetch_add(lease.bytes, Relaxed) + lease.bytes;
         // An eighth is left for the gaps between the allocator's blocks.
-        let fits = self.control.check_memory((held + held / 8).into(), "the search").is_ok();
-        if !fits || spent > self.allowance {
+        if self.control.check_memory((held + held / 8).into(), "the search").is_err() {
             let limit = ByteSize(self.control.memory());
             too_large!("the search outgrows the limit of {limit} of memory; {Memory} sets it");
         }
         Ok(lease)
+    }
+
+    /// Fails if so much more work is past the allowance, or the job is stopped or out of time.
+    pub fn spend(&self, work: usize) -> Result<()> {
+        if self.spent.fetch_add(work as u64, Relaxed) + work as u64 > self.allowance {
+            too_large!("the search by the rules has used up its allowance");
+        }
+        self.control.check()
     }
 }
 
@@ -84,7 +93,7 @@ impl<'a, T> Listed<'a, T> {
     }
 
     pub fn push(&mut self, item: T) -> Result<()> {
-        self.budget.control.check()?;
+        self.budget.spend(WORK_AN_ITEM)?;
         if self.items.len() == self.items.capacity() {
             let more = self.items.len() + 1;
             self.lease = Some(self.budget.lease((self.items.len() + more) * self.item_bytes)?);

@@ -6,7 +6,7 @@ use itertools::Itertools;
 use num_bigint::BigUint;
 
 use crate::graph::factorial;
-use crate::puzzle::{Layout, Pattern, Wagon, Word};
+use crate::puzzle::{Layout, Pattern, Wagon};
 
 /// The number of a kind, from 0.
 pub type Kind = u16;
@@ -23,15 +23,15 @@ impl Kinds {
     /// The fewest kinds for `patterns`: wagons are of one kind if the same words match them.
     pub fn told_apart_by(layout: &Layout, patterns: &[Pattern]) -> Self {
         let wagons = (0..layout.wagons() as Wagon).collect();
-        Self { of_wagon: vec![0; layout.wagons()], wagons: vec![wagons] }.split_by(patterns)
+        Self { of_wagon: vec![0; layout.wagons()], wagons: vec![wagons] }.split_by(layout, patterns)
     }
 
     /// These kinds, split as far as it takes to serve `patterns` too.
-    pub fn split_by(&self, patterns: &[Pattern]) -> Self {
-        let words = patterns.iter().flat_map(|pattern| pattern.stacks().iter().flatten());
+    pub fn split_by(&self, layout: &Layout, patterns: &[Pattern]) -> Self {
         let mut words_of_wagon = vec![Vec::new(); self.of_wagon.len()];
+        let words = patterns.iter().flat_map(|pattern| pattern.stacks().iter().flatten());
         for &word in words.unique() {
-            for wagon in wagons_named_by(word) {
+            for wagon in word.wagons(layout) {
                 words_of_wagon[usize::from(wagon)].push(word);
             }
         }
@@ -46,12 +46,6 @@ impl Kinds {
             split.of_wagon.push(kind as Kind);
         }
         split
-    }
-
-    /// A kind for each wagon, with the wagon's own number.
-    pub fn all_distinct(layout: &Layout) -> Self {
-        let wagons = 0..layout.wagons() as Wagon;
-        Self { of_wagon: wagons.clone().collect(), wagons: wagons.map(|one| vec![one]).collect() }
     }
 
     /// How many kinds there are. They are numbered in the order of their first wagons.
@@ -78,9 +72,4 @@ impl Kinds {
     pub fn exchanges(&self) -> BigUint {
         self.sizes().into_iter().map(factorial).product()
     }
-}
-
-/// The wagons that a word matches, or none if it is a wildcard.
-pub fn wagons_named_by(word: Word) -> impl Iterator<Item = Wagon> {
-    word.wagon().into_iter()
 }

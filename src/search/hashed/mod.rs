@@ -22,3 +22,4 @@ pub(crate) use packing::{Packing, with_packing};
 pub(crate) use set::Set;
 pub use set::count_positions;
 pub(super) use within::distances_up_to;
+pub use within::each_start_within;

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::keys::{Digit, Key, Transfer};
 use super::kinds::{Kind, Kinds};
-use crate::puzzle::{Layout, Move, Position};
+use crate::puzzle::{Layout, Move, Position, Wagon};
 
 /// The digit that stands between two tracks. A wagon's digit is its kind plus one.
 const GAP: Digit = 0;
@@ -83,7 +83,19 @@ impl<'a, K: Key> Packing<'a, K> {
     /// One of the positions that a key stands for.
     pub fn unpack(&self, key: &K) -> Position {
         let kinds = 0..self.kinds.len() as Kind;
-        let mut unused = kinds.map(|kind| self.kinds.wagons(kind).iter()).collect_vec();
+        self.fill(key, kinds.map(|kind| self.kinds.wagons(kind).iter().copied()).collect())
+    }
+
+    /// All the positions that a key stands for.
+    pub fn unpack_all(&self, key: &K) -> impl Iterator<Item = Position> {
+        let kinds = (0..self.kinds.len() as Kind).map(|kind| self.kinds.wagons(kind));
+        let orders = kinds.map(|wagons| wagons.iter().copied().permutations(wagons.len()));
+        let choices = orders.multi_cartesian_product();
+        choices.map(|orders| self.fill(key, orders.into_iter().map(Vec::into_iter).collect()))
+    }
+
+    /// Gives the places of each kind the wagons of that kind, in the order of `unused`.
+    fn fill(&self, key: &K, mut unused: Vec<impl Iterator<Item = Wagon>>) -> Position {
         let mut stacks = vec![Vec::new(); self.layout.tracks()];
         let mut track = 0;
         for place in self.places(key) {
@@ -125,32 +137,13 @@ impl<'a, K: Key> Packing<'a, K> {
         starts.push(self.layout.wagons() + self.layout.tracks());
         let end = |track: usize| starts[track + 1] - 1;
         let length = |track: usize| end(track) - starts[track];
-        let mut carry = |step, from, to, count: usize| {
+        self.layout.moves_of_shape(length).for_each(|step| {
+            let (from, to, count) = step.carries(length(0));
             visit(
                 step,
                 Transfer { from: end(from) as u16, to: end(to) as u16, count: count as u16 },
             );
-        };
-        let capacities = self.layout.capacities();
-        let tracks = 0..self.layout.tracks();
-        if let Some(headshunt) = self.layout.headshunt() {
-            let held = length(0);
-            for siding in tracks.skip(1) {
-                let train = held + length(siding);
-                for hold in train.saturating_sub(capacities[siding])..held {
-                    carry(Move::Shunt { siding, hold }, 0, siding, held - hold);
-                }
-                for hold in held + 1..=train.min(headshunt) {
-                    carry(Move::Shunt { siding, hold }, siding, 0, hold - held);
-                }
-            }
-        } else {
-            for from in tracks.clone().filter(|&from| length(from) > 0) {
-                for to in tracks.clone().filter(|&to| to != from && length(to) < capacities[to]) {
-                    carry(Move::Card { from, to }, from, to, 1);
-                }
-            }
-        }
+        });
     }
 
     /// The key after one of [its moves](Self::each_move).

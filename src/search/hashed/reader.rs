@@ -8,7 +8,7 @@
 
 use num_bigint::BigUint;
 
-use super::kinds::{Kind, Kinds, wagons_named_by};
+use super::kinds::{Kind, Kinds};
 use crate::puzzle::{Layout, Pattern, Wagon, Word};
 use crate::search::HARDEST;
 
@@ -68,7 +68,7 @@ struct Ways {
 
 impl<'a> Reader<'a> {
     pub fn new(layout: &'a Layout, patterns: &[Pattern], classes: &Kinds) -> Self {
-        let kinds = classes.split_by(patterns);
+        let kinds = classes.split_by(layout, patterns);
         let mut kinds_of_class = vec![Vec::new(); classes.len()];
         for kind in 0..kinds.len() as Kind {
             kinds_of_class[usize::from(classes.of(kinds.wagons(kind)[0]))].push(kind);
@@ -80,7 +80,7 @@ impl<'a> Reader<'a> {
         let mut named_at = vec![Vec::new(); kinds.len()];
         let mut needed_at = named_at.clone();
         for (number, step) in steps.iter().enumerate() {
-            let wagons = step.word.into_iter().flat_map(wagons_named_by);
+            let wagons = step.word.into_iter().flat_map(|word| word.wagons(layout));
             let mut named: Vec<_> = wagons.map(|wagon| usize::from(kinds.of(wagon))).collect();
             named.sort_unstable();
             named.dedup();

@@ -6,14 +6,13 @@ use num_bigint::BigUint;
 
 use super::budget::Budget;
 use super::keys::Key;
-use super::kinds::{Kind, Kinds, wagons_named_by};
+use super::kinds::{Kind, Kinds};
 use super::packing::Packing;
 use super::reader::{Prefix, Reach, Reader};
 use crate::control::Control;
 use crate::error::Result;
 use crate::graph::Counts;
 use crate::puzzle::{Layout, Pattern, Position};
-use crate::search::HARDEST;
 
 /// The positions that match one of some patterns, which may name any wagons.
 pub struct Set<'a, K> {
@@ -26,7 +25,7 @@ pub struct Set<'a, K> {
 /// The part of a set that some keys stand for.
 pub struct Share<K> {
     pub positions: BigUint,
-    /// The first [`HARDEST`] of the keys that stand for any.
+    /// The first of the keys that stand for any, as many as were to be kept.
     pub first_keys: Vec<K>,
 }
 
@@ -44,6 +43,7 @@ pub fn count_positions(
     patterns: &[Pattern],
     control: &Control,
 ) -> Result<BigUint> {
+    layout.check_patterns(patterns)?;
     if patterns.contains(&Pattern::anywhere(layout))
         && let Ok(counts) = Counts::of(layout)
     {
@@ -107,7 +107,7 @@ impl<'a, K: Key> Set<'a, K> {
     }
 
     /// The positions of the set that `keys` stand for. They must ascend, and be of one shape.
-    pub fn share(&self, keys: &[K], control: &Control) -> Result<Share<K>> {
+    pub fn share(&self, keys: &[K], keep: usize, control: &Control) -> Result<Share<K>> {
         let mut share = Share::default();
         let layout = self.packing.layout();
         let lengths = self.packing.lengths(&keys[0]);
@@ -120,7 +120,7 @@ impl<'a, K: Key> Set<'a, K> {
             return Ok(share);
         }
         if fitting.into_iter().any(names_no_wagon) {
-            let first_keys = keys.iter().take(HARDEST).cloned().collect();
+            let first_keys = keys.iter().take(keep).cloned().collect();
             return Ok(Share { positions: &self.positions_a_key * keys.len(), first_keys });
         }
         let mut walk = Walk::new(self, false);
@@ -129,7 +129,7 @@ impl<'a, K: Key> Set<'a, K> {
             for key in batch {
                 let Some(whole) = walk.read(key) else { continue };
                 share.positions += whole.count();
-                if share.first_keys.len() < HARDEST {
+                if share.first_keys.len() < keep {
                     share.first_keys.push(key.clone());
                 }
             }
@@ -137,7 +137,7 @@ impl<'a, K: Key> Set<'a, K> {
         Ok(share)
     }
 
-    /// The positions of the set that a key stands for: all of them, or [`HARDEST`] at least.
+    /// The positions of the set that a key stands for: all of them, or [`HARDEST`](crate::search::HARDEST) at least.
     pub fn examples(&self, key: &K) -> Vec<Position> {
         let lengths = self.packing.lengths(key);
         let mut walk = Walk::new(self, true);
@@ -152,7 +152,7 @@ impl<'a, K: Key> Set<'a, K> {
 }
 
 fn names_no_wagon(pattern: &Pattern) -> bool {
-    pattern.stacks().iter().flatten().all(|&word| wagons_named_by(word).next().is_none())
+    pattern.stacks().iter().flatten().all(|&word| word.is_wildcard())
 }
 
 impl<K> Default for Share<K> {
@@ -163,10 +163,10 @@ impl<K> Default for Share<K> {
 
 impl<K> Share<K> {
     /// Adds the share of some later keys.
-    pub fn and(mut self, later: Self) -> Self {
+    pub fn and(mut self, later: Self, keep: usize) -> Self {
         self.positions += later.positions;
         self.first_keys.extend(later.first_keys);
-        self.first_keys.truncate(HARDEST);
+        self.first_keys.truncate(keep);
         self
     }
 }

@@ -7,7 +7,7 @@ use crate::puzzle::{Layout, Position, Puzzle};
 
 /// Holds every move of a random walk against [`Layout::neighbours`].
 fn walk<K: Key + std::fmt::Debug>(layout: &Layout, random: &mut fastrand::Rng) -> bool {
-    let kinds = Kinds::all_distinct(layout);
+    let kinds = Kinds::told_apart_by(layout, &[layout.default_goal()]);
     let Some(packing) = Packing::<K>::new(layout, &kinds) else { return false };
     let mut position: Position = layout.sorted();
     for _ in 0..30 {

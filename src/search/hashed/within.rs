@@ -1,5 +1,7 @@
 //! The first levels of a search, by the rules, for what those levels cost.
 
+use std::ops::RangeInclusive;
+
 use num_bigint::BigUint;
 use rayon::prelude::*;
 
@@ -11,7 +13,7 @@ use super::packing::{Packing, with_packing};
 use super::set::{Set, Share, count_positions};
 use crate::control::{Control, Progress};
 use crate::error::Result;
-use crate::puzzle::{Layout, Pattern};
+use crate::puzzle::{Layout, Pattern, Position};
 use crate::search::{Distances, HARDEST};
 
 /// The goals share one ball, while each start needs its own. So a search from the starts is the
@@ -37,14 +39,46 @@ pub fn distances_up_to(
     control: &Control,
 ) -> Result<(Distances, bool)> {
     let kinds = Kinds::told_apart_by(layout, goals);
-    let budget = Budget::with_allowance(control, allowance);
+    let budget = &Budget::with_allowance(control, allowance);
     let total = count_positions(layout, starts, control)?;
     control.install(|| {
         with_packing!(layout, &kinds, |packing| {
             let starts = Set::new(packing, starts);
             let goals = Set::new(packing, goals);
-            let search = Search { packing, starts, goals, total, most, budget: &budget };
-            Ok(search.answer(search.levels()?))
+            let search = Search { packing, starts, goals, total, most, keep: HARDEST, budget };
+            Ok(search.summary(search.levels()?))
+        })
+    })
+}
+
+/// Visits each start that needs so many `moves`, nearest first, on a layout of any size. It plays
+/// the moves by the rules, and costs what the levels up to the last of `moves` cost.
+pub fn each_start_within(
+    layout: &Layout,
+    starts: &[Pattern],
+    goals: &[Pattern],
+    moves: RangeInclusive<usize>,
+    control: &Control,
+    mut visit: impl FnMut(&Position, usize) -> Result<()> + Send,
+) -> Result<()> {
+    layout.check_patterns(goals)?;
+    let total = count_positions(layout, starts, control)?;
+    // With these kinds, a key that stands for one start stands for starts alone.
+    let kinds = Kinds::told_apart_by(layout, goals).split_by(layout, starts);
+    let budget = &Budget::new(control);
+    let most = *moves.end();
+    control.install(|| {
+        with_packing!(layout, &kinds, |packing| {
+            let starts = Set::new(packing, starts);
+            let goals = Set::new(packing, goals);
+            let search = Search { packing, starts, goals, total, most, keep: usize::MAX, budget };
+            for (level, share) in search.levels()?.shares.iter().enumerate().skip(*moves.start()) {
+                for start in share.first_keys.iter().flat_map(|key| packing.unpack_all(key)) {
+                    control.check()?;
+                    visit(&start, level)?;
+                }
+            }
+            Ok(())
         })
     })
 }
@@ -56,6 +90,8 @@ struct Search<'a, K> {
     /// How many starts there are.
     total: BigUint,
     most: usize,
+    /// How many keys of starts are kept for each level.
+    keep: usize,
     budget: &'a Budget<'a>,
 }
 
@@ -90,11 +126,15 @@ impl<'a, K: Key> Search<'a, K> {
     fn outwards_from_goals(&self, mut ball: HashedBall<K>) -> Result<Levels<K>> {
         let control = self.budget.control();
         let mut shares = Vec::new();
+        let mut leases = Vec::new();
         let mut solved = BigUint::ZERO;
         loop {
-            let lists = ball.rim().par_iter().map(|list| self.starts.share(&list.keys, control));
-            let share = lists.try_reduce(Share::default, |first, later| Ok(first.and(later)))?;
+            let lists =
+                ball.rim().par_iter().map(|list| self.starts.share(&list.keys, self.keep, control));
+            let share =
+                lists.try_reduce(Share::default, |first, later| Ok(first.and(later, self.keep)))?;
             solved += &share.positions;
+            leases.push(self.budget.lease(2 * share.first_keys.len() * self.packing.key_bytes())?);
             shares.push(share);
             if solved == self.total || ball.radius() == self.most {
                 return Ok(Levels { shares, finished: solved == self.total });
@@ -115,8 +155,9 @@ impl<'a, K: Key> Search<'a, K> {
                     if levels.shares.len() <= moves {
                         levels.shares.resize_with(moves + 1, Share::default);
                     }
-                    let share = self.starts.share(start, self.budget.control())?;
-                    levels.shares[moves] = std::mem::take(&mut levels.shares[moves]).and(share);
+                    let share = self.starts.share(start, 1, self.budget.control())?;
+                    levels.shares[moves] =
+                        std::mem::take(&mut levels.shares[moves]).and(share, self.keep);
                 }
                 Fate::Unreachable => {}
                 Fate::Beyond => levels.finished = false,
@@ -127,7 +168,7 @@ impl<'a, K: Key> Search<'a, K> {
 
     fn fate(&self, start: &[K]) -> Result<Fate> {
         let has_goal = |list: &List<K>| {
-            let goals = self.goals.share(&list.keys, self.budget.control())?;
+            let goals = self.goals.share(&list.keys, 1, self.budget.control())?;
             Ok(!goals.first_keys.is_empty())
         };
         let mut ball = HashedBall::new(self.packing, start, self.budget)?;
@@ -144,7 +185,7 @@ impl<'a, K: Key> Search<'a, K> {
         Ok(Fate::Beyond)
     }
 
-    fn answer(&self, Levels { mut shares, finished }: Levels<K>) -> (Distances, bool) {
+    fn summary(&self, Levels { mut shares, finished }: Levels<K>) -> (Distances, bool) {
         while shares.pop_if(|share| share.first_keys.is_empty()).is_some() {}
         let hardest_keys = shares.last().filter(|_| finished).map(|share| &share.first_keys);
         let hardest = hardest_keys.into_iter().flatten().flat_map(|key| self.starts.examples(key));
