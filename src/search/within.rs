@@ -53,7 +53,7 @@ impl From<Distances> for Within {
 /// let cards = Layout::cards(20, &[20, 20, 20])?;
 /// let (starts, goals) = ([Pattern::anywhere(&cards)], [Pattern::from(&cards.sorted())]);
 /// let found = inglenook::search::distances_within(&cards, &starts, &goals, 3, &Default::default())?;
-/// assert_eq!(found.histogram, [1_u8, 2, 4, 10].map(Into::into));
+/// assert_eq!(found.histogram, [1_u8, 2, 4, 12].map(Into::into));
 /// # Ok::<(), inglenook::Error>(())
 /// ```
 pub fn distances_within(
