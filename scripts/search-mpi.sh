@@ -3,6 +3,7 @@
 #
 #   sbatch --nodes=8 scripts/search-mpi.sh analyze -w 13 -H 4 -m 5,5,6
 #
+# Give --out FILE for the results: mpirun buffers what it forwards, and ignores a failed write.
 # The binary must be built with `--features mpi`. INGLENOOK names it, if it is not on the PATH.
 # If your site starts MPI programs in another way, put that command in LAUNCHER.
 #
@@ -21,4 +22,4 @@ fi
 
 # mpirun takes the nodes from Slurm. An unbound rank can use every core of its node.
 read -r -a launcher <<<"${LAUNCHER:-mpirun --map-by ppr:1:node --bind-to none}"
-exec "${launcher[@]}" "${INGLENOOK:-inglenook}" "$@"
+exec "${launcher[@]}" "${INGLENOOK:-inglenook}" "$@" --ranks join

@@ -3,6 +3,7 @@
 mod analyze;
 mod completions;
 mod design;
+mod destination;
 mod distances;
 mod export;
 mod merge;
@@ -19,19 +20,35 @@ mod sweep;
 mod tables;
 
 use std::io::{self, BufWriter, Write};
+use std::path::PathBuf;
 use std::process::ExitCode;
+use std::time::Duration;
 
 use clap::Parser;
+use inglenook::cluster::Launch;
 use inglenook::{Error, Result};
+
+use self::destination::Destination;
+use self::ranks::Ranks;
 
 /// Exact connectivity, distances and diameters of inglenook shunting puzzles and Cards in Piles.
 #[derive(Parser)]
 #[command(version, max_term_width = 100)]
 enum Command {
     Reproduce(reproduce::Args),
-    Analyze(analyze::Args),
+    Analyze {
+        #[command(flatten)]
+        args: analyze::Args,
+        #[command(flatten)]
+        shared: Shared,
+    },
     Design(design::Args),
-    Distances(distances::Args),
+    Distances {
+        #[command(flatten)]
+        args: distances::Args,
+        #[command(flatten)]
+        shared: Shared,
+    },
     Solve(solve::Args),
     Replay(replay::Args),
     Sweep(Box<sweep::Args>),
@@ -39,6 +56,17 @@ enum Command {
     Plot(plot::Args),
     Export(export::Args),
     Completions(completions::Args),
+}
+
+// The flags of the commands that ranks can share. A doc comment would replace the command's own.
+#[derive(Clone, clap::Args)]
+struct Shared {
+    /// Write the results here, not to standard output. Under a launcher, rank 0 writes them
+    #[arg(short, long, value_name = "FILE", help_heading = None::<&str>)]
+    out: Option<PathBuf>,
+    /// What the processes of a launcher do [default: join, but separate under srun without MPI]
+    #[arg(long, value_enum, help_heading = "Resources")]
+    ranks: Option<Ranks>,
 }
 
 /// How a command that ran to its end answered.
@@ -55,9 +83,9 @@ impl Command {
     fn run(self, out: Out) -> Result<Answer> {
         match self {
             Self::Reproduce(args) => args.run(out),
-            Self::Analyze(args) => args.run(out),
+            Self::Analyze { args, .. } => args.run(out),
             Self::Design(args) => args.run(out),
-            Self::Distances(args) => args.run(out),
+            Self::Distances { args, .. } => args.run(out),
             Self::Solve(args) => args.run(out),
             Self::Replay(args) => args.run(out),
             Self::Sweep(args) => args.run(out),
@@ -71,32 +99,61 @@ impl Command {
 
 pub fn run() -> ExitCode {
     signals::listen();
-    let command = Command::try_parse();
-    // The other commands are each process's own: a launcher may start one for each shard.
-    let is_shared = matches!(command, Ok(Command::Analyze(_) | Command::Distances(_)) | Err(_));
-    let job = || match command {
-        Ok(command) => exit_code(execute(command)),
-        Err(usage) => {
-            if !ranks::is_silent() {
-                let _ = usage.print();
-            }
-            let _ = ranks::cluster().finish(Ok(()));
-            usage.exit_code() as u8
-        }
+    let command = match Command::try_parse() {
+        Ok(command) => command,
+        Err(usage) => return ExitCode::from(explain(&usage)),
     };
-    ExitCode::from(if is_shared {
-        ranks::together(job).unwrap_or_else(|error| exit_code(Err(error)))
-    } else {
-        job()
-    })
+    let shared = match &command {
+        Command::Analyze { shared, .. } | Command::Distances { shared, .. } => shared.clone(),
+        // The other commands are each process's own: a launcher may start one for each shard.
+        _ => Shared { out: None, ranks: Some(Ranks::Separate) },
+    };
+    let job = || exit_code(ranks::cluster().finish(execute(command, shared.out)));
+    ExitCode::from(ranks::together(shared.ranks, job).unwrap_or_else(|error| {
+        let_rank_0_speak_first();
+        exit_code(Err(error))
+    }))
 }
 
-fn execute(command: Command) -> Result<Answer> {
-    let mut out = BufWriter::with_capacity(1 << 16, io::stdout());
-    let answer =
-        if ranks::is_silent() { command.run(&mut io::sink()) } else { command.run(&mut out) };
-    let flushed = out.flush();
-    ranks::cluster().finish(answer.and_then(|answer| Ok(flushed.map(|()| answer)?)))
+/// Prints the help, the version or a usage error, and gives the exit code.
+fn explain(usage: &clap::Error) -> u8 {
+    if usage.use_stderr() {
+        let_rank_0_speak_first();
+    }
+    let _ = usage.print();
+    usage.exit_code() as u8
+}
+
+/// Ranks that have not joined cannot agree on who reports an error. If rank 0 has it too, `mpirun`
+/// ends the others during this pause, and so it is shown once.
+fn let_rank_0_speak_first() {
+    if Launch::detect().is_some_and(|launch| launch.rank > 0 && !launch.by_slurm) {
+        std::thread::sleep(Duration::from_secs(3));
+    }
+}
+
+fn execute(command: Command, path: Option<PathBuf>) -> Result<Answer> {
+    if ranks::is_silent() {
+        return command.run(&mut io::sink());
+    }
+    let Some(path) = path.filter(|path| path.as_os_str() != "-") else {
+        return run_buffered(command, io::stdout());
+    };
+    let mut file = Destination::open(&path)?;
+    let answer = run_buffered(command, &mut file)?;
+    file.close().map(|()| answer)
+}
+
+fn run_buffered(command: Command, out: impl Write + Send) -> Result<Answer> {
+    let mut out = BufWriter::with_capacity(1 << 16, out);
+    let answer = command.run(&mut out);
+    // A record that could not be written matters more than the limit that it tells of.
+    match out.flush() {
+        Err(cause) if answer.is_ok() || cause.kind() != io::ErrorKind::BrokenPipe => {
+            Err(cause.into())
+        }
+        _ => answer,
+    }
 }
 
 fn exit_code(answer: Result<Answer>) -> u8 {

@@ -3,6 +3,7 @@
 use std::fmt::Display;
 use std::str::FromStr;
 
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use inglenook::control::{MAX_THREADS, parse_memory};
 use inglenook::puzzle::{Layout, Pattern, Puzzle, Set, Wagon, parse_capacities};
 use inglenook::{Control, Engine, Error, Result};
@@ -130,11 +131,11 @@ pub struct SearchArgs {
     /// How many threads to use [default: one for each core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=MAX_THREADS as i64))]
     pub threads: Option<u16>,
-    /// The most memory to use, such as 8G or 512M [default: nine tenths of what is free]
+    /// The most memory for the whole process, such as 8G or 512M [default: nine tenths of what is free]
     #[arg(long, value_name = "SIZE", value_parser = parse_memory)]
     pub memory: Option<u64>,
     /// Which search to use [default: fast]
-    #[arg(long)]
+    #[arg(long, value_parser = one_of(ENGINES))]
     pub engine: Option<Engine>,
 }
 
@@ -152,9 +153,25 @@ impl SearchArgs {
         if let Some(threads) = self.threads {
             control = control.with_threads(threads.into());
         }
-        if let Some(bytes) = self.memory {
-            control = control.with_memory(bytes);
-        }
-        control
+        control.with_process_memory(self.memory)
     }
+}
+
+const ENGINES: &Choices<Engine> = &[
+    (Engine::Fast, "fast", "The bit-parallel search"),
+    (Engine::Reference, "reference", "The textbook search, written from the paper's definitions"),
+];
+
+/// The values of a flag, each with its name and its line of help.
+pub type Choices<T> = [(T, &'static str, &'static str)];
+
+/// Reads a flag whose values are those of one of the library's types.
+pub fn one_of<T: Copy + Send + Sync>(
+    choices: &'static Choices<T>,
+) -> impl TypedValueParser<Value = T> {
+    let values = choices.iter().map(|&(_, name, help)| PossibleValue::new(name).help(help));
+    PossibleValuesParser::new(values).map(|typed| {
+        let chosen = choices.iter().find(|(_, name, _)| name.eq_ignore_ascii_case(&typed));
+        chosen.expect("the parser admits only these names").0
+    })
 }

@@ -4,6 +4,7 @@
 //! fails stops exchanging and calls [`Cluster::finish`], which the others meet in place of their
 //! next exchange. So an error on any rank becomes the same error on all, and none is left waiting.
 
+mod launch;
 #[cfg(feature = "mpi")]
 mod world;
 
@@ -13,12 +14,17 @@ use std::time::Duration;
 use bytemuck::{Pod, cast_slice, cast_slice_mut, zeroed_vec};
 use rayon::prelude::*;
 
+pub use self::launch::Launch;
+pub(crate) use self::launch::number;
 #[cfg(feature = "mpi")]
 pub use self::world::{LONGEST_MESSAGE, World};
 use crate::error::{Error, Result, bad_input};
 
 /// The length that a rank announces when it has no more to say.
 const FINISHED: u64 = u64::MAX;
+
+/// What an MPI library maps and allocates, with room to spare.
+const LINK_BYTES: u64 = 24 << 20;
 
 /// The wires between ranks. Every rank calls each method, in the same order.
 pub trait Link: Send + Sync {
@@ -61,7 +67,12 @@ impl Cluster {
         self.link.as_ref().map_or(1, |link| link.on_this_machine())
     }
 
-    /// Refuses to go on unless every rank describes its `job` alike.
+    /// The memory that the link takes for itself in each process.
+    pub(crate) fn bytes_for_link(&self) -> u64 {
+        if self.link.is_some() { LINK_BYTES } else { 0 }
+    }
+
+    /// Refuses to go on unless every rank describes its `job` alike. **All ranks call this.**
     pub(crate) fn agree(&self, job: impl std::fmt::Debug) -> Result<()> {
         if self.size() > 1 {
             let job = format!("{job:?}");
@@ -77,6 +88,7 @@ impl Cluster {
     }
 
     /// Sends `outgoing[r]` to rank r, and returns what each rank sent to this one.
+    /// **All ranks call this.**
     pub(crate) fn exchange<T: Pod>(&self, outgoing: &[impl AsRef<[T]>]) -> Result<Vec<Vec<T>>> {
         let outgoing = &outgoing.iter().map(AsRef::as_ref).collect::<Vec<_>>();
         let Some(link) = &self.link else { return Ok(vec![outgoing[0].to_vec()]) };
@@ -89,7 +101,7 @@ impl Cluster {
         Ok(transfer(link.as_ref(), outgoing, lengths))
     }
 
-    /// What every rank holds, in the order of the ranks.
+    /// What every rank holds, in the order of the ranks. **All ranks call this.**
     pub(crate) fn gather<T: Pod>(&self, held: Vec<T>) -> Result<Vec<T>> {
         if self.link.is_none() {
             return Ok(held);
@@ -97,12 +109,13 @@ impl Cluster {
         Ok(self.exchange(&vec![&held[..]; self.size()])?.concat())
     }
 
-    /// The sum of what every rank has.
+    /// The sum of what every rank has. **All ranks call this.**
     pub(crate) fn sum(&self, own: u64) -> Result<u64> {
         Ok(self.gather(vec![own])?.into_iter().sum())
     }
 
     /// Puts each question to the rank that `knows`, and returns the answers in the same order.
+    /// **All ranks call this.**
     pub(crate) fn ask<Q: Pod + Sync>(
         &self,
         questions: &[Q],
@@ -130,7 +143,7 @@ impl Cluster {
     }
 
     /// Ends a job on every rank. If any rank failed, all return an error, and the same one unless
-    /// they failed by themselves.
+    /// they failed by themselves. **All ranks call this.**
     pub fn finish<T>(&self, outcome: Result<T>) -> Result<T> {
         let Some(link) = &self.link else { return outcome };
         let failure = outcome.as_ref().err().map(encode).unwrap_or_default();

@@ -1,13 +1,17 @@
 //! The one way in which a long computation is given threads, limited, stopped and watched.
 
+mod machine;
+mod memory;
+
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 use bytesize::ByteSize;
 use rayon::{ThreadPool, ThreadPoolBuilder};
-use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
 
+use self::machine::Addresses;
+pub use self::memory::parse_memory;
 use crate::cluster::Cluster;
 use crate::error::{Error, Result, bad_input, too_large};
 use crate::setting::Setting::{Memory, Threads};
@@ -54,22 +58,40 @@ pub struct Control {
     vectors: fearless_simd::Level,
     threads: usize,
     pool: Arc<OnceLock<ThreadPool>>,
-    memory: Arc<OnceLock<u64>>,
+    /// The limit on memory. Finding the default takes a while, so that waits until it is needed.
+    limit: Arc<OnceLock<u64>>,
+    bounds: Bounds,
+    addresses: Option<Addresses>,
     time_limit: Option<(Instant, Duration)>,
     stop: Arc<AtomicBool>,
     watcher: Option<Arc<dyn Fn(Progress) + Send + Sync>>,
 }
 
+/// What the limit on memory applies to.
+#[derive(Clone, Copy)]
+enum Bounds {
+    Job,
+    Process,
+    /// The process, of which this job has a part, and other jobs the rest.
+    Part {
+        bytes: u64,
+        rest: u64,
+    },
+}
+
 impl Default for Control {
-    /// The fast engine on every core, with most of the free memory and no time limit.
+    /// The fast engine with no time limit, on this process's share of the cores and of the free
+    /// memory. That heeds its control group, `ulimit`, Slurm, and a launcher's other processes.
     fn default() -> Self {
         Self {
             engine: Engine::Fast,
             cluster: Cluster::default(),
             vectors: fearless_simd::Level::new(),
-            threads: std::thread::available_parallelism().map_or(1, usize::from),
+            threads: machine::cores().min(MAX_THREADS),
             pool: Arc::default(),
-            memory: Arc::default(),
+            limit: Arc::default(),
+            bounds: Bounds::Job,
+            addresses: Addresses::left(),
             time_limit: None,
             stop: Arc::default(),
             watcher: None,
@@ -103,10 +125,23 @@ impl Control {
         Self { threads: threads.clamp(1, MAX_THREADS), pool: Arc::default(), ..self }
     }
 
-    /// Refuses a job that needs more than this many bytes.
+    /// Refuses a job that needs more than this many bytes of its own.
     #[must_use]
     pub fn with_memory(self, bytes: u64) -> Self {
-        Self { memory: Arc::new(bytes.into()), ..self }
+        if !matches!(self.bounds, Bounds::Job) && bytes <= self.memory() {
+            // This is a part of a larger job, so a refusal must still state the need of the whole.
+            let rest = self.held_by_others() + (self.memory() - bytes);
+            return Self { bounds: Bounds::Part { bytes, rest }, ..self };
+        }
+        Self { limit: Arc::new(bytes.into()), bounds: Bounds::Job, ..self }
+    }
+
+    /// For a program that does nothing else: holds the whole process to this many bytes, or to the
+    /// default. The job gets what the program and its threads leave.
+    #[must_use]
+    pub fn with_process_memory(self, bytes: Option<u64>) -> Self {
+        let limit = Arc::new(bytes.map_or_else(OnceLock::new, OnceLock::from));
+        Self { limit, bounds: Bounds::Process, ..self }
     }
 
     /// Gives up when this much time has passed, counted from now.
@@ -156,9 +191,16 @@ impl Control {
         self.vectors
     }
 
-    /// How many threads work on the job.
+    /// How many threads work on the job: those that were asked for, if the memory has room for them.
     pub fn threads(&self) -> usize {
-        self.threads
+        let mut threads = self.threads;
+        if let Some(addresses) = self.addresses {
+            threads = threads.min(addresses.threads());
+        }
+        if !matches!(self.bounds, Bounds::Job) && threads > memory::threads_within(0) {
+            threads = threads.min(memory::threads_within(self.given_limit()));
+        }
+        threads
     }
 
     /// How long the job was given, if it has a limit.
@@ -166,20 +208,59 @@ impl Control {
         self.time_limit.map(|(_, limit)| limit)
     }
 
-    /// How many bytes the job may use.
+    /// How many bytes the job may allocate.
     pub fn memory(&self) -> u64 {
-        *self.memory.get_or_init(|| free_memory() / 10 * 9 / self.cluster.on_this_machine() as u64)
+        match self.bounds {
+            Bounds::Job => self.memory_limit(),
+            Bounds::Process => {
+                memory::left_for_job(self.memory_limit()).saturating_sub(self.held_by_others())
+            }
+            Bounds::Part { bytes, .. } => bytes,
+        }
+    }
+
+    /// The bytes of the process that are neither its base nor this job's.
+    fn held_by_others(&self) -> u64 {
+        match self.bounds {
+            Bounds::Job => 0,
+            Bounds::Process => self.cluster.bytes_for_link(),
+            Bounds::Part { rest, .. } => rest,
+        }
+    }
+
+    /// The limit as its user knows it, which may cover more than the job.
+    pub fn memory_limit(&self) -> u64 {
+        let allowed = self.addresses.map_or(u64::MAX, |left| left.memory(self.threads()));
+        self.given_limit().min(allowed)
+    }
+
+    fn given_limit(&self) -> u64 {
+        *self.limit.get_or_init(|| machine::free_memory(self.cluster.on_this_machine()) / 10 * 9)
+    }
+
+    /// The limit that would let the job allocate so many bytes. This is the need to tell a user.
+    pub fn limit_for(&self, bytes: u128) -> u128 {
+        match self.bounds {
+            Bounds::Job => bytes,
+            _ => memory::limit_for_job(bytes.saturating_add(self.held_by_others().into())),
+        }
+    }
+
+    /// The limit on memory and how to lift it, for the end of a refusal.
+    pub fn describe_memory_limit(&self) -> String {
+        let limit = ByteSize(self.memory_limit());
+        if limit.0 < self.given_limit() {
+            format!("the limit is {limit}, which is what ulimit leaves")
+        } else {
+            format!("the limit is {limit}; {Memory} sets it")
+        }
     }
 
     /// Refuses `job` if the `bytes` that it needs are more than it may use. It sets none aside.
     pub fn check_memory(&self, bytes: u128, job: &str) -> Result<()> {
         if bytes > self.memory().into() {
-            let need = match u64::try_from(bytes) {
-                Ok(bytes) => ByteSize(bytes).to_string(),
-                Err(_) => format!("over {}", ByteSize(u64::MAX)),
-            };
-            let limit = ByteSize(self.memory());
-            too_large!("{job} needs {need} of memory, and the limit is {limit}; {Memory} sets it");
+            let need = memory::rounded_up(self.limit_for(bytes));
+            too_large!("{job} needs {need} of memory, and {}", self.describe_memory_limit());
         }
         Ok(())
     }
@@ -209,35 +290,11 @@ impl Control {
         if let Some(pool) = self.pool.get() {
             return pool.install(work);
         }
-        match ThreadPoolBuilder::new().num_threads(self.threads).build() {
+        match ThreadPoolBuilder::new().num_threads(self.threads()).build() {
             Ok(pool) => self.pool.get_or_init(|| pool).install(work),
             Err(cause) => {
-                too_large!("cannot start {} threads ({cause}); lower {Threads}", self.threads)
+                too_large!("cannot start {} threads ({cause}); lower {Threads}", self.threads())
             }
         }
     }
-}
-
-/// What the machine has free, or this process's control group if that has less. A system that
-/// does not tell sets no limit.
-fn free_memory() -> u64 {
-    let Ok(mut system) = System::new() else { return u64::MAX };
-    system.refresh_memory();
-    let group = sysinfo::get_current_pid().ok().and_then(|pid| {
-        let nothing = ProcessRefreshKind::nothing().without_tasks();
-        system.refresh_processes_specifics(ProcessesToUpdate::Some(&[pid]), false, nothing);
-        system.process(pid)?.cgroup_limits()
-    });
-    // A group's page cache gives way on demand, so only its resident set counts as used.
-    let in_group = group.map_or(u64::MAX, |group| group.total_memory.saturating_sub(group.rss));
-    system.available_memory().min(in_group)
-}
-
-/// Reads a size such as `8G`, `512MiB` or `1.5 GB`. A lone letter is binary, as it is for Slurm.
-pub fn parse_memory(text: &str) -> Result<u64> {
-    let text = text.trim();
-    let binary = text.ends_with(['k', 'm', 'g', 't', 'K', 'M', 'G', 'T']);
-    let size = format!("{text}{}", if binary { "iB" } else { "" }).parse::<ByteSize>();
-    size.map(|size| size.0)
-        .map_err(|_| Error::BadInput(format!("{text:?} is not a size such as 8G or 512M")))
 }

@@ -1,0 +1,98 @@
+//! This process's share of the machine, which is what a job gets unless it is told otherwise.
+
+use sysinfo::{CpuRefreshKind, Process, ProcessRefreshKind, ProcessesToUpdate, System};
+
+use crate::cluster::{Launch, number};
+
+/// The address space that a thread can take without using it: its stack, and its allocator's arena.
+const ADDRESSES_A_THREAD: u64 = 66 << 20;
+
+/// How many copies of the program a launcher has started on this machine.
+fn copies() -> usize {
+    Launch::detect().map_or(1, |launch| launch.on_this_machine)
+}
+
+/// The cores that this process may run on, but no more than its share of the machine's, or than
+/// Slurm gave its task.
+pub fn cores() -> usize {
+    let mut cores = std::thread::available_parallelism().map_or(1, usize::from);
+    if let Some(given @ 1..) = number("SLURM_CPUS_PER_TASK") {
+        cores = cores.min(given);
+    }
+    if let copies @ 2.. = copies()
+        && let Ok(mut system) = System::new()
+    {
+        system.refresh_cpu_list(CpuRefreshKind::nothing());
+        cores = cores.min(system.cpus().len() / copies);
+    }
+    cores.max(1)
+}
+
+/// This process's share of what the machine has free, or its control group, or its Slurm job,
+/// whichever is least. At least so many `ranks` share it. A system that does not tell sets no limit.
+pub fn free_memory(ranks: usize) -> u64 {
+    let copies = copies().max(ranks) as u64;
+    let mut free = u64::MAX;
+    if let Ok(mut system) = System::new() {
+        system.refresh_memory();
+        free = system.available_memory();
+    }
+    // A group's page cache gives way on demand, so only its resident set counts as used.
+    if let Some(group) = this_process(Process::cgroup_limits).flatten() {
+        free = free.min(group.total_memory.saturating_sub(group.rss));
+    }
+    (free / copies).min(slurm_memory(copies).unwrap_or(u64::MAX))
+}
+
+/// The share of one of so many `copies`. Slurm counts in MiB, and 0 means the whole node.
+fn slurm_memory(copies: u64) -> Option<u64> {
+    let given = |variable| number(variable).filter(|&value| value > 0).map(|value| value as u64);
+    let of_node = given("SLURM_MEM_PER_NODE").map(|mebibytes| mebibytes / copies);
+    let of_cpus = given("SLURM_MEM_PER_CPU").map(|mebibytes| {
+        let on_node =
+            given("SLURM_CPUS_ON_NODE").map(|cpus| mebibytes.saturating_mul(cpus) / copies);
+        let for_task = given("SLURM_CPUS_PER_TASK").map(|cpus| mebibytes.saturating_mul(cpus));
+        on_node.into_iter().chain(for_task).min().unwrap_or(mebibytes)
+    });
+    Some(of_node.into_iter().chain(of_cpus).min()?.saturating_mul(1 << 20))
+}
+
+fn this_process<T>(read: impl FnOnce(&Process) -> T) -> Option<T> {
+    let mut system = System::new().ok()?;
+    let pid = sysinfo::get_current_pid().ok()?;
+    let memory = ProcessRefreshKind::nothing().without_tasks().with_memory();
+    system.refresh_processes_specifics(ProcessesToUpdate::Some(&[pid]), false, memory);
+    system.process(pid).map(read)
+}
+
+/// The bytes of address space that `ulimit -v` or `ulimit -d` leaves. Past them an allocation fails,
+/// and that ends the process.
+#[derive(Clone, Copy)]
+pub struct Addresses(u64);
+
+impl Addresses {
+    /// What is left now, if there is such a limit.
+    pub fn left() -> Option<Self> {
+        #[cfg(target_os = "linux")]
+        {
+            use rustix::process::{Resource, getrlimit};
+            let limits = [Resource::As, Resource::Data].map(|kind| getrlimit(kind).current);
+            let limit = limits.into_iter().flatten().min()?;
+            Some(Self(limit.saturating_sub(this_process(Process::virtual_memory).unwrap_or(0))))
+        }
+        #[cfg(not(target_os = "linux"))]
+        None
+    }
+
+    /// The most threads that leave half of them for the job. A sweep has two for each worker.
+    pub fn threads(self) -> usize {
+        ((self.0 / 2 / ADDRESSES_A_THREAD).saturating_sub(1) / 2).max(1) as usize
+    }
+
+    /// The memory that a job with so many threads can count on. A list that grows takes addresses
+    /// before it fills them, so a quarter is kept back.
+    pub fn memory(self, threads: usize) -> u64 {
+        let for_threads = ((2 * threads as u64 + 1) * ADDRESSES_A_THREAD).min(self.0 / 2);
+        (self.0 - for_threads) / 4 * 3
+    }
+}
