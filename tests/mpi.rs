@@ -46,6 +46,50 @@ fn any_number_of_ranks_prints_what_one_process_prints() {
 }
 
 #[test]
+fn rank_0_writes_the_file_and_a_failed_write_fails_the_job() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let job = "distances -w 6 --each";
+    let written = finish(&mut mpirun(&[(3, &format!("{job} --out '{}'", file.path().display()))]));
+    assert_eq!((written.code, written.stdout.as_str()), (0, ""));
+    assert_eq!(std::fs::read_to_string(file.path()).unwrap(), run(job).stdout);
+    for path in ["/dev/full", "/no/such/folder"] {
+        let failed = finish(&mut mpirun(&[(3, &format!("{job} --out {path}"))]));
+        assert!(failed.code == 2 && failed.stderr.contains(path), "{failed:?}");
+    }
+}
+
+#[test]
+fn a_usage_error_on_one_rank_is_shown_and_hangs_none() {
+    let run = finish(&mut mpirun(&[(1, "sweep -w 3 --shard 1/2"), (1, "sweep -w 3 --shard 0/2")]));
+    assert!(run.code == 2 && run.stderr.contains("0/2"), "{run:?}");
+}
+
+#[test]
+fn ranks_can_do_a_job_each() {
+    let jobs = [
+        "analyze -w 4 --format json --ranks separate",
+        "analyze -w 5 --format json --ranks separate",
+    ];
+    let both = finish(&mut mpirun(&jobs.map(|job| (1, job))));
+    assert_eq!((both.code, both.stdout.lines().count()), (0, 2));
+    assert!(jobs.iter().all(|job| both.stdout.contains(&run(job).stdout)));
+}
+
+#[test]
+fn under_the_launcher_of_another_mpi_each_rank_fails_with_the_cause() {
+    let mut rank = common::command("analyze");
+    rank.envs([("PMI_RANK", "0"), ("PMI_SIZE", "2"), ("MPI_LOCALNRANKS", "2")]);
+    rank.envs([
+        ("OMPI_MCA_ess_singleton_isolated", "1"),
+        ("OMPI_MCA_pml", "ob1"),
+        ("OMPI_MCA_btl", "self"),
+    ]);
+    let run = finish(&mut rank);
+    assert_eq!((run.code, run.stdout.as_str()), (2, ""));
+    assert!(run.stderr.contains("started 2 and MPI found 1"), "{run:?}");
+}
+
+#[test]
 fn a_message_that_has_to_be_split_arrives_whole() {
     // An odd length cuts through headers and chunks alike.
     let job = "distances -w 9 -H 3 -m 3,4,4";
