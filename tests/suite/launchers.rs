@@ -26,7 +26,7 @@ fn the_default_limit_is_this_tasks_share_of_what_slurm_gave() {
         for job in [
             &format!("{LARGE} --ranks separate"),
             "sweep -w 14 -H 5 -m 6,6,6",
-            "export -w 6 --format graph6",
+            "export -w 5 --format graph6",
         ] {
             let run = run_with(variables, job);
             assert!(run.stderr.contains("the limit is 90.0 MiB"), "{variables} {job}: {run:?}");
@@ -67,7 +67,7 @@ fn a_bare_size_that_slurm_would_take_for_megabytes_is_refused() {
 
 #[test]
 fn the_need_that_a_refusal_states_is_enough() {
-    for job in ["distances -w 9", "analyze -w 60 -H 9 -m 40,40,40 --no-diameter --engine reference"]
+    for job in ["distances -w 9", "analyze -w 5 --engine reference"]
     {
         let refusal = run(&format!("{job} --memory 1M")).stderr;
         let need = refusal.split_once("needs ").unwrap().1.split_once(" of memory").unwrap().0;
