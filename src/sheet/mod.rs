@@ -16,6 +16,7 @@
 mod cells;
 mod import;
 mod number;
+mod select;
 
 use std::borrow::Cow;
 use std::io::{self, Read};
