@@ -3,13 +3,12 @@
 use std::time::Duration;
 
 use inglenook::puzzle::{Layout, Pattern, Position};
-use inglenook::search::{self, At, Distances, Within};
+use inglenook::search::{self, At, Within};
 use inglenook::{Control, Error, Result};
 use itertools::Itertools;
-use serde_json::json;
 
 use super::options::{LayoutArgs, SearchArgs, patterns};
-use super::output::{self, Format, integer};
+use super::output::{self, Format};
 use super::{Answer, Out, progress};
 
 /// Find the fewest moves from each start to the nearest goal
@@ -127,23 +126,10 @@ impl Question {
     }
 
     fn print_json(&self, out: Out, found: &Within) -> Result<()> {
-        let texts = |patterns: &[Pattern]| patterns.iter().map(Pattern::to_string).collect_vec();
-        let whole = found.finished.as_ref();
-        let mean = whole.and_then(Distances::mean).map(|mean| mean.to_string());
-        let hardest = whole.into_iter().flat_map(|whole| &whole.hardest);
-        let mut object = json!({
-            "from": texts(&self.starts),
-            "to": texts(&self.goals),
-            "starts": integer(&found.starts()),
-            "unreachable": whole.map(|whole| integer(&whole.unreachable)),
-            "worst": whole.and_then(Distances::worst),
-            "mean": mean.and_then(|digits| digits.parse::<serde_json::Number>().ok()),
-            "histogram": found.histogram.iter().map(integer).collect_vec(),
-            "hardest": hardest.map(Position::to_string).collect_vec(),
-        });
-        if self.within.is_some() {
-            object["beyond"] = integer(&found.beyond);
-        }
+        let object = match (&found.finished, self.within) {
+            (Some(whole), None) => whole.to_json(&self.starts, &self.goals),
+            _ => found.to_json(&self.starts, &self.goals),
+        };
         output::json(out, &object)
     }
 

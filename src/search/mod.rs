@@ -9,6 +9,7 @@ mod diameter;
 mod distances;
 mod engine;
 mod hashed;
+mod json;
 mod mean;
 mod mobility;
 mod path;

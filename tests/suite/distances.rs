@@ -72,6 +72,8 @@ fn the_first_levels_keep_to_the_limits() {
     let huge = "distances -w 16 --piles 16,16,16 --within 200";
     assert_refused(&format!("{huge} --memory 40M"), 3, "--memory");
     assert_refused(&format!("{huge} --time-limit 50ms"), 3, "--time-limit");
+    let unlistable = format!("{huge} --to sorted --to '*|*|1 *'");
+    assert_refused(&unlistable, 3, "both the goals and the starts are too many");
     assert_refused("distances -w 11 -H 4 -m 4,4,5 --time-limit 1ms", 3, "--time-limit");
 
     let layout = Layout::cards(2000, &[1000, 1000, 1000]).unwrap();

@@ -67,8 +67,7 @@ fn a_bare_size_that_slurm_would_take_for_megabytes_is_refused() {
 
 #[test]
 fn the_need_that_a_refusal_states_is_enough() {
-    for job in ["distances -w 9", "analyze -w 5 --engine reference"]
-    {
+    for job in ["distances -w 9", "analyze -w 5 --engine reference"] {
         let refusal = run(&format!("{job} --memory 1M")).stderr;
         let need = refusal.split_once("needs ").unwrap().1.split_once(" of memory").unwrap().0;
         assert_eq!(run(&format!("{job} --memory '{need}'")).code, 0, "{refusal}");

@@ -1,7 +1,7 @@
 //! The distance from one position to the goals, by a search from both ends.
 
 use super::ball::{Growth, HashedBall};
-use super::budget::{Budget, Listed};
+use super::budget::Budget;
 use super::keys::Key;
 use super::kinds::Kinds;
 use super::packing::{Packing, with_packing};
@@ -43,10 +43,7 @@ fn meet<K: Key>(
     goals: &[Pattern],
     budget: &Budget,
 ) -> Result<Option<usize>> {
-    let mut goal_keys = Listed::new(packing.key_bytes(), budget);
-    for key in Set::new(packing, goals).keys() {
-        goal_keys.push(key)?;
-    }
+    let goal_keys = Set::new(packing, goals).list("the goals", budget)?;
     let mut thinner = HashedBall::new(packing, &[packing.pack(start)], budget)?;
     let mut thicker = HashedBall::new(packing, &goal_keys, budget)?;
     drop(goal_keys);

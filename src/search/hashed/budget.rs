@@ -3,11 +3,8 @@
 use std::ops::Deref;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use bytesize::ByteSize;
-
 use crate::control::Control;
 use crate::error::{Result, too_large};
-use crate::setting::Setting::Memory;
 
 /// Finding a key of a set takes about as long as making so many by moves.
 const WORK_AN_ITEM: usize = 50;
@@ -48,9 +45,8 @@ impl<'a> Budget<'a> {
         let lease = Lease { held: &self.held, bytes: bytes as u64 };
         let held = self.held.fetch_add(lease.bytes, Relaxed) + lease.bytes;
         // An eighth is left for the gaps between the allocator's blocks.
-        if self.control.check_memory((held + held / 8).into(), "the search").is_err() {
-            let limit = ByteSize(self.control.memory());
-            too_large!("the search outgrows the limit of {limit} of memory; {Memory} sets it");
+        if held + held / 8 > self.control.memory() {
+            too_large!("the search outgrows its memory: {}", self.control.describe_memory_limit());
         }
         Ok(lease)
     }

@@ -4,15 +4,18 @@ use std::collections::BTreeMap;
 
 use num_bigint::BigUint;
 
-use super::budget::Budget;
+use super::budget::{Budget, Listed};
 use super::keys::Key;
 use super::kinds::{Kind, Kinds};
 use super::packing::Packing;
 use super::reader::{Prefix, Reach, Reader};
 use crate::control::Control;
-use crate::error::Result;
+use crate::error::{Result, too_large};
 use crate::graph::Counts;
 use crate::puzzle::{Layout, Pattern, Position};
+
+/// A list of keys that gets this long is worth the time that it takes to foresee its length.
+pub const LONG_LIST: usize = 1 << 16;
 
 /// The positions that match one of some patterns, which may name any wagons.
 pub struct Set<'a, K> {
@@ -104,6 +107,25 @@ impl<'a, K: Key> Set<'a, K> {
                 }
             }
         })
+    }
+
+    /// Whether a list of the keys may fit. None stands for more positions than there are exchanges.
+    pub fn may_be_listed(&self, control: &Control) -> Result<bool> {
+        let positions = count_positions(self.packing.layout(), self.patterns, control)?;
+        Ok(positions / &self.positions_a_key * self.packing.key_bytes() <= control.memory().into())
+    }
+
+    /// All the keys. If they are far too many it refuses at once, and says `what` they are.
+    pub fn list<'b>(&self, what: &str, budget: &'b Budget) -> Result<Listed<'b, K>> {
+        let mut keys = Listed::new(self.packing.key_bytes(), budget);
+        for key in self.keys() {
+            keys.push(key)?;
+            if keys.len() == LONG_LIST && !self.may_be_listed(budget.control())? {
+                let limit = budget.control().describe_memory_limit();
+                too_large!("{what} are too many to list in memory: {limit}");
+            }
+        }
+        Ok(keys)
     }
 
     /// The positions of the set that `keys` stand for. They must ascend, and be of one shape.

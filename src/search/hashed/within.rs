@@ -10,7 +10,7 @@ use super::budget::{Budget, Listed};
 use super::keys::Key;
 use super::kinds::Kinds;
 use super::packing::{Packing, with_packing};
-use super::set::{Set, Share, count_positions};
+use super::set::{LONG_LIST, Set, Share, count_positions};
 use crate::control::{Control, Progress};
 use crate::error::Result;
 use crate::puzzle::{Layout, Pattern, Position};
@@ -110,6 +110,11 @@ impl<'a, K: Key> Search<'a, K> {
         let mut goals = Listed::new(self.packing.key_bytes(), self.budget);
         for goal in self.goals.keys() {
             goals.push(goal)?;
+            if goals.len() == LONG_LIST && !self.goals.may_be_listed(self.budget.control())? {
+                drop((starts, goals));
+                let starts = self.starts.list("both the goals and the starts", self.budget)?;
+                return self.inwards_from_each(&starts);
+            }
             if goals.len().is_multiple_of(GOALS_A_START) {
                 let Some(start) = more_starts.next() else {
                     drop(goals);
