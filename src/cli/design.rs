@@ -1,11 +1,11 @@
 //! `inglenook design`.
 
-use inglenook::puzzle::Layout;
-use inglenook::{Error, Result, theory};
+use inglenook::Result;
+use inglenook::puzzle::Description;
+use inglenook::theory::Advice;
 use itertools::Itertools;
-use serde_json::json;
 
-use super::analyze::{explanation, print_fields};
+use super::analyze::print_fields;
 use super::options::Capacities;
 use super::output::{self, Format};
 use super::{Answer, Out};
@@ -42,49 +42,31 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, out: Out) -> Result<Answer> {
-        let classic = Layout::classic();
-        let wagons = self.wagons.unwrap_or(classic.wagons());
-        let headshunt = self.headshunt.unwrap_or(classic.capacities()[0]);
-        let s = self.s.map_or(classic.sidings().len(), |s| s as usize);
-        let sidings =
-            &self.sidings.as_deref().map_or(classic.sidings().to_vec(), Capacities::joined);
-        match &self.piles.as_deref().map(Capacities::joined) {
-            Some(piles) if piles.is_empty() => {
-                self.list(out, "minimal_piles", &theory::minimal_piles(wagons, s + 1)?)
-            }
-            Some(_) if self.s.is_some() => Err(Error::BadInput(
-                "-s asks for capacities to be found, so give --piles without any".into(),
-            )),
-            Some(piles) => self.assess(out, |cards| Layout::cards(cards, piles)),
-            None if self.sidings.is_none() && (self.wagons.is_some() || self.s.is_some()) => {
-                self.list(out, "minimal_sidings", &theory::minimal_sidings(wagons, headshunt, s)?)
-            }
-            None => self.assess(out, |wagons| Layout::inglenook(wagons, headshunt, sidings)),
-        }?;
-        Ok(Answer::Yes)
-    }
-
-    fn list(&self, out: Out, key: &str, designs: &[Vec<usize>]) -> Result<()> {
-        if designs.is_empty() {
+        let given = Description {
+            wagons: self.wagons,
+            headshunt: self.headshunt,
+            sidings: self.sidings.as_deref().map(Capacities::joined),
+            piles: self.piles.as_deref().map(Capacities::joined),
+            names: None,
+        };
+        let advice = Advice::on(&given, self.s.map(|s| s as usize))?;
+        if matches!(&advice, Advice::Lengths(_, designs) if designs.is_empty()) {
             output::note(
                 "No lengths work: to change the order takes three sidings or piles, or two sidings and a headshunt of 2 or more.",
             );
         }
-        if self.format == Format::Json {
-            return output::json(out, &json!({ key: designs }));
+        let object = advice.to_json();
+        let fields = object.as_object().into_iter().flatten();
+        let fields = fields.map(|(key, value)| (key.as_str(), value.clone())).collect_vec();
+        match (&advice, self.format) {
+            (Advice::Lengths(_, designs), Format::Text) => {
+                writeln!(out, "{}{}", fields[0].0, if designs.is_empty() { "  none" } else { "" })?;
+                for design in designs {
+                    writeln!(out, "  {}", design.iter().join(","))?;
+                }
+            }
+            _ => print_fields(out, self.format, &fields)?,
         }
-        writeln!(out, "{key}{}", if designs.is_empty() { "  none" } else { "" })?;
-        Ok(designs.iter().try_for_each(|design| writeln!(out, "  {}", design.iter().join(",")))?)
-    }
-
-    /// Judges given tracks, which `layout` fills with any number of wagons.
-    fn assess(&self, out: Out, layout: impl Fn(usize) -> Result<Layout>) -> Result<()> {
-        let layout = layout(self.wagons.unwrap_or(1))?;
-        let mut answer = vec![("max_wagons", json!(theory::max_wagons(&layout)))];
-        if self.wagons.is_some() {
-            answer.push(("works", json!(theory::predicted_connected(&layout))));
-            answer.extend(explanation(theory::obstacle(&layout)));
-        }
-        print_fields(out, self.format, &answer)
+        Ok(Answer::Yes)
     }
 }

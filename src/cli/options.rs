@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use inglenook::control::{MAX_THREADS, parse_memory};
-use inglenook::puzzle::{Layout, Pattern, Puzzle, Set, Wagon, parse_capacities};
+use inglenook::puzzle::{Description, Layout, Pattern, Puzzle, Wagon, parse_capacities};
 use inglenook::{Control, Engine, Error, Result};
 use itertools::Itertools;
 
@@ -53,39 +53,33 @@ impl Capacities {
 }
 
 impl LayoutArgs {
-    pub fn layout(&self) -> Result<Layout> {
-        let (puzzle, capacities) = self.tracks();
-        let Some(wagons) = self.wagons.or(self.names.as_ref().map(Vec::len)) else {
-            // Faults of the tracks come first, so that what is left is the default's.
-            Layout::new(puzzle, 1, capacities.clone())?;
-            let classic = Layout::classic().wagons();
-            return Layout::new(puzzle, classic, capacities).map_err(|error| {
-                Error::BadInput(format!("{error}; {classic} is the default, so give -w"))
-            });
-        };
-        let layout = Layout::new(puzzle, wagons, capacities)?;
-        match &self.names {
-            Some(names) => layout.with_names(names),
-            None => Ok(layout),
+    fn description(&self) -> Description {
+        Description {
+            wagons: self.wagons,
+            headshunt: self.headshunt,
+            sidings: self.sidings.as_deref().map(Capacities::joined),
+            piles: self.piles.as_deref().map(Capacities::joined),
+            names: self.names.clone(),
         }
+    }
+
+    pub fn layout(&self) -> Result<Layout> {
+        self.description().layout()
     }
 
     /// The same, but without `-w` and `--names` the start, which was found at `place`, may name the
     /// wagons itself. Standard error then says how it was read.
-    #[allow(dead_code)]
     pub fn layout_for_start(&self, place: impl Display, start: &str) -> Result<Layout> {
-        let is_word =
-            start.trim().eq_ignore_ascii_case("random") || matches!(Set::named(start), Ok(Some(_)));
-        if self.wagons.is_some() || self.names.is_some() || is_word {
-            return self.layout();
+        let description = self.description();
+        if start.trim().eq_ignore_ascii_case("random") || !description.leaves_wagons_to(start) {
+            return description.layout();
         }
-        let (puzzle, capacities) = self.tracks();
-        Layout::new(puzzle, 1, capacities.clone())?;
-        let layout =
-            Layout::for_start(puzzle, &capacities, start).map_err(|error| error.within(place))?;
+        // A fault of the tracks is not the start's.
+        description.with_wagons(1)?;
+        let layout = description.layout_for_start(start).map_err(|error| error.within(place))?;
         let wagons = layout.wagons();
-        let noun = if puzzle == Puzzle::Cards { "card" } else { "wagon" };
-        let count = counted(wagons, noun);
+        let count =
+            counted(wagons, if layout.puzzle() == Puzzle::Cards { "card" } else { "wagon" });
         if layout.has_names() {
             let names = (0..wagons as Wagon).map(|wagon| layout.name(wagon)).format(", ");
             note(format_args!("the start is read as {count}, in this order: {names}"));
@@ -93,21 +87,6 @@ impl LayoutArgs {
             note(format_args!("the start is read as {count}, numbered 1 to {wagons}"));
         }
         Ok(layout)
-    }
-
-    /// The puzzle, and the capacities of all its tracks.
-    fn tracks(&self) -> (Puzzle, Vec<usize>) {
-        if let Some(piles) = &self.piles {
-            return (Puzzle::Cards, Capacities::joined(piles));
-        }
-        let mut capacities = Layout::classic().capacities().to_vec();
-        if let Some(headshunt) = self.headshunt {
-            capacities[0] = headshunt;
-        }
-        if let Some(sidings) = &self.sidings {
-            capacities.splice(1.., Capacities::joined(sidings));
-        }
-        (Puzzle::Inglenook, capacities)
     }
 }
 

@@ -31,6 +31,9 @@ mod reading;
 
 mod naming;
 
+mod description;
+
+pub use description::Description;
 pub use layout::{Layout, MAX_CAPACITY, MAX_TRACKS, MAX_WAGONS, Puzzle};
 pub use moves::{IllegalMove, Move};
 pub use names::Wagon;

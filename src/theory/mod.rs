@@ -1,11 +1,13 @@
 //! What Blackburn's paper says. No code that computes a graph imports this module.
 
+mod advice;
 mod bounds;
 mod connectivity;
 mod contradiction;
 mod design;
 mod obstacle;
 
+pub use advice::Advice;
 pub use bounds::{lower_bound, promised_moves, upper_bound};
 pub use connectivity::{max_wagons, predicted_connected};
 pub use contradiction::{Findings, contradiction};
