@@ -8,6 +8,7 @@ mod ball;
 mod diameter;
 mod distances;
 mod engine;
+mod guided;
 mod hashed;
 mod json;
 mod mean;
@@ -22,9 +23,10 @@ mod within;
 
 pub use answers::{At, Diameter, Distances, HARDEST};
 pub use ball::Ball;
+pub use guided::Guide;
 pub use hashed::{count_positions, distance_by_rules, each_start_within};
 pub use mean::Mean;
-pub use path::shortest_path;
+pub use path::{Paths, shortest_path};
 pub use table::DistanceTable;
 pub use within::{Within, distances_within};
 

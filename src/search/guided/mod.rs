@@ -1,0 +1,365 @@
+//! The guided search: exact distances where no whole search fits.
+//!
+//! It is iterative deepening ([`descent`]) under lower bounds of three kinds: [`counting`] bounds,
+//! which are free; [`tables`] that name some of the wagons; and a [`perimeter`] around the goals.
+//! It begins with the first alone. Whenever it has done as much work as a better table or a wider
+//! perimeter would take, it makes that and goes on. So the bounds cost about what the search does,
+//! however hard the problems turn out to be. `docs/plans.md` proves that each bound holds.
+
+mod beam;
+mod bounds;
+mod counting;
+mod descent;
+mod keys;
+mod perimeter;
+mod steps;
+mod store;
+mod tables;
+#[cfg(test)]
+mod tests;
+
+use self::bounds::{Bounds, Known, Scratch, Wanted};
+use self::descent::Descent;
+use self::keys::Keys;
+pub(super) use self::steps::make;
+use self::tables::Offer;
+use crate::control::{Control, Progress};
+use crate::error::{Error, Result, too_large};
+use crate::graph::{LoopGroup, Shapes};
+use crate::puzzle::{Layout, Move, Pattern, Position, Puzzle};
+use crate::setting::Setting::{Memory, TimeLimit};
+
+/// The least work between two looks at what else might help.
+const SHORTEST_ROUND: u64 = 2_000;
+/// After so much work on one position, some seconds, it asks whether there is any hope.
+const PATIENCE: u64 = 20_000_000;
+/// There is, if the graph has at most so many positions for each byte of memory,
+const POSITIONS_A_BYTE: f64 = 1e9;
+/// or if some plan is found that is at most so much longer than the bound.
+const GAP: usize = 6;
+
+/// The distances to one set of goals, found as they are asked for.
+///
+/// It learns as it goes, within the memory of its [`Control`], so ask one guide about many
+/// positions. Its answers are exact, and depend on neither the threads nor the memory.
+///
+/// ```
+/// use inglenook::{Control, puzzle::Layout, search::Guide};
+/// let classic = Layout::classic();
+/// let mut guide = Guide::new(&classic, &[classic.pattern("||???|45678")?], &Control::default())?;
+/// assert_eq!(guide.distance(&classic.position("||478|16235")?)?, Some(17));
+/// assert!(!guide.is_within(&classic.position("16|47|358|2")?, 17)?);
+/// # Ok::<(), inglenook::Error>(())
+/// ```
+pub struct Guide {
+    bounds: Bounds,
+    control: Control,
+    /// The bytes that the bounds may take, and those of them that the caller has taken back.
+    memory: usize,
+    lent: usize,
+    /// The work that has not yet been matched by any on the bounds.
+    savings: u64,
+    /// What to make once there is enough, with its price. None has been chosen before the first.
+    wish: (Option<Wish>, u64),
+    /// The work on the position in hand, and the moves that it has been proved to need.
+    spent: u64,
+    proved: usize,
+    /// The work on it after which the prospects are looked at.
+    patience: u64,
+    /// The loop group, if it has been asked for, and was within its limits.
+    group: Option<Option<LoopGroup>>,
+}
+
+enum Wish {
+    Table(Offer),
+    Perimeter,
+}
+
+impl Guide {
+    /// A guide that knows nothing yet. It works in this process alone.
+    pub fn new(layout: &Layout, goals: &[Pattern], control: &Control) -> Result<Self> {
+        control.check_alone("the guided search")?;
+        layout.check_patterns(goals)?;
+        let fixed = fixed_bytes(layout, goals.len(), control.threads());
+        control.check_memory(fixed, "the search")?;
+        let memory = usize::try_from(u128::from(control.memory()) - fixed).unwrap_or(usize::MAX);
+        let mut bounds = Bounds::new(layout, goals);
+        bounds.memo.allow(memory / 4);
+        Ok(Self {
+            bounds,
+            control: control.clone(),
+            memory,
+            lent: 0,
+            savings: 0,
+            wish: (None, SHORTEST_ROUND),
+            spent: 0,
+            proved: 0,
+            patience: 0,
+            group: None,
+        })
+    }
+
+    /// Chooses other wagons for its tables, so that it can check a guide that does not. It is slower.
+    #[must_use]
+    pub fn with_other_tables(mut self) -> Self {
+        self.bounds.tables.prefer_others();
+        self
+    }
+
+    /// The fewest moves from `start` to a goal, if there is a way.
+    ///
+    /// Each lower bound on the way is reported as a [`Progress::level`]. Unless there is a time
+    /// limit, it gives up after some seconds on a search that has no prospect of ending.
+    pub fn distance(&mut self, start: &Position) -> Result<Option<usize>> {
+        self.begin(start)?;
+        loop {
+            if let Some(answer) = self.deepen(start, usize::MAX)? {
+                return Ok(answer);
+            }
+        }
+    }
+
+    /// Whether some plan from `start` has at most so many moves. Where one has, this is much
+    /// quicker than [`distance`](Self::distance), for it need not rule out the shorter ones.
+    pub fn is_within(&mut self, start: &Position, moves: usize) -> Result<bool> {
+        let mut width = 8;
+        self.begin(start)?;
+        loop {
+            if let Some(answer) = self.deepen(start, moves)? {
+                return Ok(answer.is_some());
+            }
+            // Each beam is twice as wide as the last, and waits until the proof has had its share.
+            if self.spent / 16 / width as u64 >= moves as u64 {
+                if self.finds_plan(start, moves, width)? {
+                    return Ok(true);
+                }
+                width *= 2;
+            }
+        }
+    }
+
+    /// The moves that the last position asked about has been proved to need, even if the search
+    /// was cut short.
+    pub fn proved(&self) -> usize {
+        self.proved
+    }
+
+    /// Whether so many moves are enough for a position that is known to need no fewer.
+    pub(super) fn is_just(&mut self, position: &Position, moves: usize) -> Result<bool> {
+        loop {
+            match self.bounds.known(position) {
+                Some(Known { at_least, exact: false }) if at_least <= moves => {}
+                known => return Ok(known.is_some_and(|known| known.at_least == moves)),
+            }
+            if let Some(answer) = self.descend(position, moves)? {
+                return Ok(answer);
+            }
+        }
+    }
+
+    /// The moves that no bound rules out, from a position that needs `moves`, one or more.
+    pub(super) fn candidates(&self, position: &Position, moves: usize) -> Vec<Move> {
+        let readings = self.bounds.tables.read(position).expect("the position has a way");
+        let mut candidates = Vec::new();
+        let (position, scratch) = (&mut position.clone(), &mut Scratch::default());
+        self.bounds.candidates(
+            position,
+            readings,
+            moves - 1,
+            Wanted::Every,
+            scratch,
+            &mut candidates,
+        );
+        candidates.into_iter().map(|candidate| candidate.step).collect()
+    }
+
+    /// The keys that tell apart the positions that the goals do.
+    pub(super) fn keys(&self) -> &Keys {
+        &self.bounds.keys
+    }
+
+    /// Leaves so many bytes to the caller from now on, or refuses the `job` that they are for.
+    pub(super) fn lend(&mut self, bytes: usize, job: &str) -> Result<()> {
+        let taken = self.bounds.tables.bytes() + self.bounds.perimeter.bytes();
+        let fixed = self.control.memory() as usize - self.memory;
+        self.control
+            .check_memory((fixed + taken + self.bounds.memo.bytes() + bytes) as u128, job)?;
+        self.lent = bytes;
+        self.wish = (None, 0);
+        self.bounds.memo.allow(0);
+        Ok(())
+    }
+
+    fn begin(&mut self, start: &Position) -> Result<()> {
+        self.spent = 0;
+        self.proved = 0;
+        self.patience = PATIENCE.min(self.memory as u64 / 8);
+        self.bounds.layout.check_position(start)
+    }
+
+    /// Does one round of work on `start`. Once that settles it, it gives the distance, or none if
+    /// there is no way in `most` moves.
+    fn deepen(&mut self, start: &Position, most: usize) -> Result<Option<Option<usize>>> {
+        let Some(known) = self.bounds.known(start) else { return Ok(Some(None)) };
+        self.proved = self.proved.max(known.at_least);
+        if self.proved > most || self.is_cut_off(start)? {
+            return Ok(Some(None));
+        }
+        if known.exact {
+            return Ok(Some(Some(self.proved)));
+        }
+        if self.spent > self.patience {
+            self.patience = u64::MAX;
+            self.check_prospects(start, most)?;
+        }
+        self.control.report(Progress { search: 1, level: self.proved, fraction: 0.0 });
+        let enough = self.descend(start, self.proved)?;
+        self.proved += usize::from(enough == Some(false));
+        Ok((enough == Some(true)).then_some(Some(self.proved)))
+    }
+
+    /// Whether `budget` moves are enough for a position that needs no fewer, unless the round ends
+    /// first. A round at most doubles the work on the position in hand.
+    fn descend(&mut self, position: &Position, budget: usize) -> Result<Option<bool>> {
+        let (_, price) = self.wish;
+        if self.savings >= price {
+            self.improve()?;
+            return Ok(None);
+        }
+        let allowance = (price - self.savings).min(self.spent).max(SHORTEST_ROUND);
+        let descent = Descent::new(&self.bounds, position, budget, &self.control);
+        let enough = descent.run(allowance)?;
+        self.count_work(descent.spent());
+        Ok(enough)
+    }
+
+    fn finds_plan(&mut self, start: &Position, moves: usize, width: usize) -> Result<bool> {
+        let width = width.min(self.beam_bytes() / beam::bytes_a_position(&self.bounds.layout));
+        let mut work = 0;
+        let found = width > 0
+            && beam::finds_plan(&self.bounds, start, moves, width, &mut work, &self.control)?;
+        self.count_work(work);
+        Ok(found)
+    }
+
+    fn count_work(&mut self, work: u64) {
+        self.spent += work;
+        self.savings += work;
+    }
+
+    /// The part of the memory that is kept free for beams.
+    fn beam_bytes(&self) -> usize {
+        self.memory / 16
+    }
+
+    /// The memory that nothing has taken yet.
+    fn free_bytes(&self) -> usize {
+        let Bounds { tables, perimeter, memo, .. } = &self.bounds;
+        let taken = tables.bytes() + perimeter.bytes() + memo.bytes();
+        self.memory.saturating_sub(self.beam_bytes() + self.lent + taken)
+    }
+
+    /// Makes what it has saved up for, and chooses what to save up for next.
+    fn improve(&mut self) -> Result<()> {
+        let (wish, price) = std::mem::replace(&mut self.wish, (None, 0));
+        let free = self.free_bytes();
+        let Bounds { layout, goals, keys, tables, perimeter, .. } = &mut self.bounds;
+        match wish {
+            None => {}
+            Some(Wish::Table(offer)) => {
+                self.savings -= price;
+                tables.make(layout, offer, &self.control.clone().with_watcher(|_| {}))?;
+            }
+            Some(Wish::Perimeter) => {
+                self.savings -= price;
+                perimeter.grow(layout, goals, keys, perimeter.bytes() + free / 2, &self.control)?;
+            }
+        }
+        self.choose_wish();
+        Ok(())
+    }
+
+    /// Chooses the cheaper of a table and a level of the perimeter, and lets the memo have the
+    /// memory that this leaves.
+    fn choose_wish(&mut self) {
+        let free = self.free_bytes();
+        let Bounds { layout, goals, keys, tables, perimeter, memo, .. } = &mut self.bounds;
+        // Among many piles the counting bound is better than either. Where the tables name a good
+        // part of the wagons, they rule out most of what the perimeter would.
+        let many_piles = layout.puzzle() == Puzzle::Cards && layout.tracks() > 5;
+        let scale = if many_piles { 8 } else { 1 };
+        let tables_serve = 4 * tables.strength() > keys.kinds().len() && keys.kinds().len() > 5;
+        let perimeter_scale = if tables_serve { 30 } else { 1 };
+
+        let offer = tables.offer(layout, goals, tables.bytes() + free - free / 8);
+        let table = offer.map(|offer| (offer.price, Wish::Table(offer)));
+        let level = perimeter.price().map(|price| (price * perimeter_scale, Wish::Perimeter));
+        let for_memo = if table.is_some() {
+            free / 8
+        } else if level.is_some() {
+            free / 3
+        } else {
+            free - free / 16
+        };
+        memo.allow(memo.bytes() + for_memo);
+        self.wish = match table.into_iter().chain(level).min_by_key(|&(price, _)| price) {
+            Some((price, wish)) => (Some(wish), price * scale),
+            None => (None, u64::MAX),
+        };
+    }
+
+    /// Whether the loop group shows that no goal can be reached. It is not asked until the search
+    /// has taken as long as it would.
+    fn is_cut_off(&mut self, start: &Position) -> Result<bool> {
+        let Bounds { layout, goals, .. } = &self.bounds;
+        if self.spent < 10 * SHORTEST_ROUND {
+            return Ok(false);
+        }
+        if self.group.is_none() && LoopGroup::work(layout).is_ok_and(|work| work / 100 < self.spent)
+        {
+            let control = self.control.clone().with_memory(self.free_bytes() as u64);
+            self.group = match LoopGroup::new(layout, &control) {
+                Err(Error::TooLarge(_)) => Some(None),
+                group => Some(Some(group?)),
+            };
+        }
+        match &self.group {
+            Some(Some(group)) => Ok(!group.can_reach(start, goals)?),
+            _ => Ok(false),
+        }
+    }
+
+    /// Refuses to go on if the graph is far too large for tables, and no short plan is in sight.
+    fn check_prospects(&mut self, start: &Position, most: usize) -> Result<()> {
+        let Bounds { layout, keys, .. } = &self.bounds;
+        let mut positions = Shapes::count(layout).map_or(f64::INFINITY, |shapes| shapes as f64);
+        let alike =
+            (0..keys.kinds().len()).flat_map(|kind| 1..=keys.kinds().wagons(kind as u16).len());
+        for (placed, alike) in (1..).zip(alike) {
+            positions *= f64::from(placed) / alike as f64;
+        }
+        let moves = self.proved + GAP;
+        let width = self.spent as usize / (50 * moves) / steps::weight(layout) as usize;
+        if self.control.time_limit().is_some()
+            || most <= moves
+            || positions < POSITIONS_A_BYTE * self.memory as f64
+            || self.finds_plan(start, moves, width.max(1))?
+        {
+            return Ok(());
+        }
+        too_large!(
+            "the search has no prospect of ending within this {Memory}, and goes on only if it has a {TimeLimit}"
+        )
+    }
+}
+
+/// What a search takes without any table: the goals, and each thread's positions and moves.
+fn fixed_bytes(layout: &Layout, goals: usize, threads: usize) -> u128 {
+    let position = 64 * (layout.wagons() + 2 * layout.tracks());
+    let moves = match layout.puzzle() {
+        Puzzle::Inglenook => 2 * layout.tracks() * layout.room(0).min(layout.wagons()),
+        Puzzle::Cards => layout.tracks() * layout.tracks().min(layout.wagons()),
+    };
+    let a_thread = position + 4 * moves * size_of::<bounds::Candidate>() + (1 << 17);
+    (goals * position + threads * a_thread + (1 << 19)) as u128
+}

@@ -1,0 +1,145 @@
+//! Every bound against the true distances, on every position of small layouts.
+
+use itertools::Itertools;
+
+use super::counting::Counting;
+use super::*;
+use crate::control::Engine;
+use crate::puzzle::Word;
+use crate::search::{At, each_start};
+
+/// A small layout, perhaps with wagons that are alike, and one or two goals with any wildcards.
+fn puzzle(seed: u64) -> (Layout, Vec<Pattern>) {
+    let mut dice = fastrand::Rng::with_seed(seed);
+    let layout = loop {
+        let puzzle = if dice.bool() { Puzzle::Cards } else { Puzzle::Inglenook };
+        let mut capacities = (0..dice.usize(2..=6)).map(|_| dice.usize(1..=6)).collect_vec();
+        if seed.is_multiple_of(5) {
+            capacities = vec![dice.usize(3..=6), 1, dice.usize(3..=6)];
+        }
+        let Ok(layout) = Layout::new(puzzle, dice.usize(3..=6), capacities) else { continue };
+        if (1..=layout.wagons()).product::<usize>() * Shapes::count(&layout).unwrap() < 6_000 {
+            break layout;
+        }
+    };
+    let names = (0..layout.wagons()).map(|_| ["a", "b", "c", "d"][dice.usize(..4)]).collect_vec();
+    let layout = if seed % 4 == 1 { layout.with_names(&names).unwrap() } else { layout };
+    let shapes = Shapes::new(&layout).unwrap();
+    let blur = if dice.bool() { 0 } else { dice.u8(..8) };
+    let goals = (0..1 + seed % 3 / 2).map(|_| {
+        let mut order = (0..layout.wagons() as u16).collect_vec();
+        dice.shuffle(&mut order);
+        let mut stacks =
+            Pattern::like(&shapes.join(dice.usize(..shapes.len()), &order)).stacks().to_vec();
+        for word in stacks.iter_mut().flatten() {
+            if dice.u8(..10) < blur {
+                *word = if dice.bool() { Word::Any } else { Word::Run };
+            }
+        }
+        Pattern::new(&layout, stacks).unwrap()
+    });
+    let goals = goals.collect();
+    (layout, goals)
+}
+
+fn distances(layout: &Layout, goals: &[Pattern]) -> Vec<(Position, Option<usize>)> {
+    let reference = Control::default().with_engine(Engine::Reference).with_memory(1 << 30);
+    let mut all = Vec::new();
+    each_start(
+        layout,
+        &[Pattern::anywhere(layout)],
+        goals,
+        At::Every,
+        &reference,
+        |start, moves| {
+            all.push((start.clone(), moves));
+            Ok(())
+        },
+    )
+    .unwrap();
+    all
+}
+
+#[test]
+fn no_counting_bound_exceeds_the_distance_or_drops_a_right_move() {
+    let mut tight = 0;
+    for (layout, goals) in (0..200).map(puzzle) {
+        let counting = Counting::new(&layout, &goals);
+        let all = distances(&layout, &goals);
+        let distance_of: std::collections::HashMap<_, _> = all.iter().cloned().collect();
+        let scratch = &mut Default::default();
+        for (position, distance) in &all {
+            let &Some(distance) = distance else { continue };
+            for enough in [0, distance, usize::MAX] {
+                let bound = counting.at_least(&layout, position, enough, scratch);
+                assert!(bound <= distance, "{layout}: {position} to {}", goals.iter().format(", "));
+                tight += usize::from(bound == distance && distance > 5);
+            }
+            let Some(nearer) = distance.checked_sub(1) else { continue };
+            let right =
+                layout.neighbours(position).filter(|(_, next)| distance_of[next] == Some(nearer));
+            let right = right.map(|(step, _)| step).collect_vec();
+            let mut kept = Vec::new();
+            counting.moves(&layout, position, nearer, scratch, &mut kept);
+            assert!(right.iter().all(|step| kept.contains(step)), "{layout}: {position}");
+            assert!(counting.safe_move(&layout, position).is_none_or(|step| right.contains(&step)));
+        }
+    }
+    assert!(tight > 1_000, "{tight}");
+}
+
+/// Makes tables that leave some wagons out, and a perimeter, without waiting to need them.
+fn equip(guide: &mut Guide, tables: usize, radius: usize) {
+    let Guide {
+        bounds: Bounds { layout, goals, keys, tables: made, perimeter, .. }, control, ..
+    } = guide;
+    for most in [2, 3, 2].into_iter().take(tables) {
+        if let Some(offer) = made.offer_of(layout, goals, most, 1 << 30) {
+            made.make(layout, offer, control).unwrap();
+        }
+    }
+    for _ in 0..radius {
+        perimeter.grow(layout, goals, keys, 1 << 20, control).unwrap();
+    }
+}
+
+#[test]
+fn whatever_the_guide_has_made_its_bounds_hold_and_its_answers_are_exact() {
+    let control = Control::default().with_threads(2).with_memory(1 << 30);
+    for (seed, (layout, goals)) in (1000..1080).map(puzzle).enumerate() {
+        let all = distances(&layout, &goals);
+        let mut guide = Guide::new(&layout, &goals, &control).unwrap();
+        if seed % 2 == 1 {
+            guide = guide.with_other_tables();
+        }
+        equip(&mut guide, seed % 4, seed % 5);
+        // It makes nothing more, or it would soon have every distance in one table.
+        guide.wish = (None, u64::MAX);
+        for (position, distance) in all.iter().rev().step_by(all.len() / 12 + 1) {
+            for moves in distance.iter().flat_map(|&moves| [moves.saturating_sub(1), moves + 2]) {
+                let found = guide.finds_plan(position, moves, 50).unwrap();
+                assert!(!found || Some(moves) >= *distance);
+                assert_eq!(guide.is_within(position, moves).unwrap(), Some(moves) >= *distance);
+            }
+            assert_eq!(guide.distance(position).unwrap(), *distance, "{layout}: {position}");
+        }
+        for (position, distance) in &all {
+            let &Some(distance) = distance else { continue };
+            let known = guide.bounds.known(position).unwrap();
+            assert!(known.at_least <= distance && (!known.exact || known.at_least == distance));
+        }
+    }
+}
+
+#[test]
+fn threads_that_share_a_memo_too_small_for_the_search_find_the_distance() {
+    let classic = Layout::classic();
+    let goals = [classic.pattern("train").unwrap()];
+    let control = Control::default().with_threads(3).with_memory(1 << 30);
+    let mut guide = Guide::new(&classic, &goals, &control).unwrap();
+    equip(&mut guide, 2, 0);
+    guide.wish = (None, u64::MAX);
+    guide.bounds.memo.allow(1 << 14);
+    assert_eq!(guide.distance(&classic.position("16|47|358|2").unwrap()).unwrap(), Some(18));
+    assert!(guide.spent > 15_000 && guide.bounds.memo.bytes() <= 1 << 14, "{}", guide.spent);
+}
