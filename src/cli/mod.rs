@@ -2,6 +2,7 @@
 
 mod analyze;
 mod completions;
+mod deal;
 mod design;
 mod destination;
 mod distances;
@@ -51,6 +52,7 @@ enum Command {
     },
     Solve(solve::Args),
     Replay(replay::Args),
+    Deal(deal::Args),
     Sweep(Box<sweep::Args>),
     Merge(merge::Args),
     Plot(plot::Args),
@@ -88,6 +90,7 @@ impl Command {
             Self::Distances { args, .. } => args.run(out),
             Self::Solve(args) => args.run(out),
             Self::Replay(args) => args.run(out),
+            Self::Deal(args) => args.run(out),
             Self::Sweep(args) => args.run(out),
             Self::Merge(args) => args.run(out),
             Self::Plot(args) => args.run(),

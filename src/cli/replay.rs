@@ -1,15 +1,16 @@
 //! `inglenook replay`.
 
-use std::{fs::File, io, path::PathBuf};
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
 
 use inglenook::plan::Plan;
 use inglenook::puzzle::Pattern;
+use inglenook::report::Drawing;
 use inglenook::{Error, Result};
-use serde_json::json;
 
 use super::options::{LayoutArgs, patterns};
-use super::output::{self, Format};
-use super::{Answer, Out};
+use super::{Answer, Out, output};
 
 /// Play a plan by the rules alone, and say where it ends
 #[derive(clap::Args)]
@@ -18,7 +19,7 @@ use super::{Answer, Out};
 )]
 #[command(group = clap::ArgGroup::new("moves").required(true))]
 pub struct Args {
-    /// The start
+    /// The start. A ? is some wagon that the goal does not name
     #[arg(long, value_name = "POSITION", allow_hyphen_values = true)]
     from: String,
     /// The moves, such as 'm3 p2 home m2 p3 home', or '0>2 1>0' for cards
@@ -33,15 +34,33 @@ pub struct Args {
     /// How to print the result
     #[arg(long, value_enum, default_value_t)]
     format: Format,
+    /// Say each move in words, in a table of the positions
+    #[arg(long)]
+    words: bool,
     #[command(flatten)]
     layout: LayoutArgs,
 }
 
+#[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
+enum Format {
+    /// The number of moves, and where they end
+    #[default]
+    Text,
+    /// One object, for programs
+    Json,
+    /// A table of the position after each move
+    Table,
+    /// That table as a LaTeX array
+    Latex,
+    /// A picture of the tracks after each move
+    Svg,
+}
+
 impl Args {
     pub fn run(self, out: Out) -> Result<Answer> {
-        let layout = self.layout.layout()?;
-        let start = layout.position(&self.from).map_err(|error| error.within("--from"))?;
+        let layout = self.layout.layout_for_start("--from", &self.from)?;
         let goals = patterns(&layout, "--to", &self.to, Pattern::anywhere(&layout))?;
+        let start = layout.start(&self.from, &goals).map_err(|error| error.within("--from"))?;
         let plan = self.read_plan()?;
         let end = match plan.replay(&layout, &start) {
             Ok(end) => end,
@@ -51,28 +70,45 @@ impl Args {
                 return Ok(Answer::No);
             }
         };
-        let (moves, shown) = (plan.moves().len(), layout.show(&end));
+        let drawing = || {
+            let drawing = Drawing::new(&layout, &start, &plan)?;
+            let drawing = drawing.with_goal(if self.to.is_empty() { &[] } else { &goals })?;
+            Result::<_>::Ok(if self.words { drawing.with_words() } else { drawing })
+        };
         match self.format {
-            Format::Text => writeln!(out, "moves  {moves}\nend    {shown}")?,
-            Format::Json => output::json(out, &json!({ "moves": moves, "end": shown }))?,
+            Format::Text if !self.words => {
+                writeln!(out, "moves  {}\nend    {end}", plan.moves().len())?
+            }
+            Format::Json => output::json(out, &plan.record(&end))?,
+            Format::Text | Format::Table => drawing()?.write_text(out)?,
+            Format::Latex => drawing()?.write_latex(out)?,
+            Format::Svg => drawing()?.write_svg(out)?,
         }
         if goals.iter().any(|goal| goal.matches(&end)) {
             return Ok(Answer::Yes);
         }
-        output::note(format_args!("the plan is legal, but misses the goal: it ends at {shown}"));
+        output::note(format_args!("the plan is legal, but misses the goal: it ends at {end}"));
         Ok(Answer::No)
     }
 
     fn read_plan(&self) -> Result<Plan> {
         match &self.plan_file {
-            Some(path) if path.as_os_str() == "-" => {
-                Plan::read(io::stdin(), "standard input".as_ref())
+            Some(path) => {
+                let (source, name) = open(path)?;
+                Plan::read(source, name)
             }
-            Some(path) => Plan::read(File::open(path).map_err(Error::file(path))?, path),
             None => {
                 let text = self.plan.as_deref().unwrap_or_default();
                 text.parse().map_err(|error: Error| error.within("--plan"))
             }
         }
     }
+}
+
+/// A file, or standard input for `-`, and what messages call it.
+pub fn open(path: &Path) -> Result<(Box<dyn Read>, &Path)> {
+    if path.as_os_str() == "-" {
+        return Ok((Box::new(io::stdin()), "standard input".as_ref()));
+    }
+    Ok((Box::new(File::open(path).map_err(Error::file(path))?), path))
 }

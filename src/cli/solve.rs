@@ -1,25 +1,46 @@
 //! `inglenook solve`.
 
-use inglenook::plan::{self, Method, Outcome, Solution};
-use inglenook::puzzle::{Layout, Position};
-use inglenook::report::Drawing;
-use inglenook::{Error, Result};
-use serde_json::json;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
 
-use super::options::{LayoutArgs, SearchArgs, patterns};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use inglenook::plan::{self, Alternative, List, Method, Outcome, Solver, Verdict};
+use inglenook::puzzle::{Layout, Pattern, Position};
+use inglenook::report::Drawing;
+use inglenook::{Control, Error, Result};
+use num_bigint::BigUint;
+
+use super::options::{Choices, LayoutArgs, SearchArgs, one_of, patterns};
+use super::output::note;
 use super::tables::counted;
-use super::{Answer, Out, output, progress};
+use super::{Answer, Out, replay};
+
+const METHODS: &Choices<Method> = &[
+    choice(Method::Optimal, "A shortest plan, by search"),
+    choice(Method::Constructive, "The proof of the paper's Lemma 2, on any connected layout"),
+    choice(Method::Shaker, "A planner with half that worst case, on any connected layout"),
+    choice(Method::Inversion, "Rossini's bubble sort, for a train of five in the classic puzzle"),
+];
+
+const fn choice(method: Method, help: &'static str) -> (Method, &'static str, &'static str) {
+    (method, method.name(), help)
+}
 
 /// Find a plan from a position to a goal
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
-  inglenook solve --from '||478|16235' --to '||???|45678'
+  inglenook solve --from '||478|16235' --to train --count
   inglenook solve --from random --format svg > plan.svg
+  inglenook solve --piles 3,2,1 --problems items.csv
   inglenook solve -w 100 -H 5 -m 60,60,40 --from random --method shaker --format plan")]
+#[command(group = clap::ArgGroup::new("starts").required(true))]
 pub struct Args {
-    /// The start, or `random`
-    #[arg(long, value_name = "POSITION", allow_hyphen_values = true)]
-    from: String,
+    /// The start, or `random`. A ? is some wagon that the goal does not name
+    #[arg(long, value_name = "POSITION", allow_hyphen_values = true, group = "starts")]
+    from: Option<String>,
+    /// Solve each row of a CSV table with the column `from`, and perhaps `to`. - is standard input
+    #[arg(long, value_name = "FILE", group = "starts", conflicts_with_all = ["seed", "format", "words"])]
+    problems: Option<PathBuf>,
     /// Which random start to draw [default: a new one each time]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
@@ -27,11 +48,23 @@ pub struct Args {
     #[arg(long, value_name = "PATTERN", allow_hyphen_values = true)]
     to: Vec<String>,
     /// How to find the plan
-    #[arg(long, value_enum, default_value_t)]
+    #[arg(long, value_parser = one_of(METHODS), default_value = "optimal")]
     method: Method,
+    /// Count the shortest plans
+    #[arg(long)]
+    count: bool,
+    /// Print every shortest plan, one to a line
+    #[arg(long, conflicts_with_all = ["problems", "words"])]
+    all: bool,
+    /// Give up after this long, such as 10s or 5m, with the bound that has been proved
+    #[arg(long, value_name = "TIME", value_parser = humantime::parse_duration)]
+    time_limit: Option<Duration>,
     /// How to print the plan
     #[arg(long, value_enum, default_value_t)]
     format: Format,
+    /// Say each move in words, in the table
+    #[arg(long)]
+    words: bool,
     #[command(flatten)]
     layout: LayoutArgs,
     #[command(flatten)]
@@ -49,74 +82,234 @@ enum Format {
     Json,
     /// The table as a LaTeX array
     Latex,
-    /// A picture of the tracks after each move
+    /// A picture of the goal, and of the tracks after each move
     Svg,
+}
+
+/// One start, and its goals.
+struct Question {
+    layout: Layout,
+    start: Position,
+    goals: Vec<Pattern>,
 }
 
 impl Args {
     pub fn run(self, out: Out) -> Result<Answer> {
-        let layout = self.layout.layout()?;
-        let start = self.start(&layout)?;
+        self.check_flags()?;
+        let mut control = self.search.control();
+        if let Some(limit) = self.time_limit {
+            control = control.with_time_limit(limit);
+        }
+        match &self.problems {
+            Some(path) => self.solve_list(path, &control, out),
+            None => self.solve_one(&self.question()?, control, out),
+        }
+    }
+
+    fn check_flags(&self) -> Result<()> {
+        let shortest_only =
+            [("--count", self.count), ("--all", self.all), ("--problems", self.problems.is_some())];
+        match shortest_only.into_iter().find(|&(_, given)| given) {
+            Some((flag, _)) if self.method != Method::Optimal => Err(Error::BadInput(format!(
+                "{flag}: it is about shortest plans, which --method {} does not find",
+                self.method
+            ))),
+            _ if self.all && !matches!(self.format, Format::Text | Format::Plan) => Err(
+                Error::BadInput("--all: it prints one plan to a line, in no other --format".into()),
+            ),
+            _ => Ok(()),
+        }
+    }
+
+    fn question(&self) -> Result<Question> {
+        let from = self.from.as_deref().unwrap_or_default();
+        let layout = self.layout.layout_for_start("--from", from)?;
         let goals = patterns(&layout, "--to", &self.to, layout.default_goal())?;
-        if !matches!(self.format, Format::Plan | Format::Json) && self.method != Method::Optimal {
-            // The longest plans take seconds to make, and a refusal should not wait for them.
-            Drawing::check_size(&layout, 0)?;
-        }
-        let outcome = progress::with_bar(self.search.plain_control(), |control| {
-            plan::solve(&layout, &start, &goals, self.method, control)
-        })?;
-        let drawing = |solution: &Solution| Drawing::new(&layout, &start, &solution.plan);
-        match (&outcome, self.format) {
-            (_, Format::Json) => output::json(out, &self.object(&layout, &start, &outcome))?,
-            (Outcome::Solved(solution), Format::Plan) => writeln!(out, "{}", solution.plan)?,
-            (Outcome::Solved(solution), Format::Text) => drawing(solution)?.write_text(out)?,
-            (Outcome::Solved(solution), Format::Latex) => drawing(solution)?.write_latex(out)?,
-            (Outcome::Solved(solution), Format::Svg) => drawing(solution)?.write_svg(out)?,
-            (Outcome::Impossible(_), _) => {}
-        }
-        out.flush()?;
-        match outcome {
-            Outcome::Solved(Solution { plan, optimal, .. }) => {
-                let moves = counted(plan.moves().len(), "move");
-                let verdict = if optimal { "the fewest possible" } else { "not proved shortest" };
-                if self.format != Format::Json {
-                    output::note(format_args!("{moves}, {verdict}"));
-                }
-                Ok(Answer::Yes)
+        let start = match (from.trim().eq_ignore_ascii_case("random"), self.seed) {
+            (true, seed) => plan::deal(&layout, seed_or_new(seed, "start")),
+            (false, Some(_)) => {
+                return Err(Error::BadInput("--seed: it needs --from random".into()));
             }
-            Outcome::Impossible(obstacle) => {
-                output::note(format_args!("There is no plan. {obstacle}"));
-                Ok(Answer::No)
-            }
-        }
-    }
-
-    fn start(&self, layout: &Layout) -> Result<Position> {
-        match (self.from.trim().eq_ignore_ascii_case("random"), self.seed) {
-            (true, Some(seed)) => Ok(plan::deal(layout, seed)),
-            (true, None) => {
-                let seed = fastrand::u64(..1_000_000_000);
-                output::note(format_args!("--seed {seed} draws this start again"));
-                Ok(plan::deal(layout, seed))
-            }
-            (false, Some(_)) => Err(Error::BadInput("--seed: it needs --from random".into())),
-            (false, None) => layout.position(&self.from).map_err(|error| error.within("--from")),
-        }
-    }
-
-    fn object(&self, layout: &Layout, start: &Position, outcome: &Outcome) -> serde_json::Value {
-        let (solution, obstacle) = match outcome {
-            Outcome::Solved(solution) => (Some(solution), None),
-            Outcome::Impossible(obstacle) => (None, Some(obstacle)),
+            (false, None) => layout.start(from, &goals).map_err(|error| error.within("--from"))?,
         };
-        json!({
-            "method": self.method.to_string(),
-            "from": layout.show(start),
-            "end": solution.map(|solution| layout.show(&solution.end)),
-            "moves": solution.map(|solution| solution.plan.moves().len()),
-            "plan": solution.map(|solution| solution.plan.to_string()),
-            "optimal": solution.is_some_and(|solution| solution.optimal),
-            "obstacle": obstacle,
-        })
+        Ok(Question { layout, start, goals })
+    }
+
+    fn draws(&self) -> bool {
+        !self.all && !matches!(self.format, Format::Plan | Format::Json)
+    }
+
+    fn solve_one(&self, question: &Question, mut control: Control, out: Out) -> Result<Answer> {
+        let Question { layout, start, goals } = question;
+        if self.draws() && self.method != Method::Optimal {
+            // The longest plans take seconds to make, and a refusal should not wait for them.
+            Drawing::check_size(layout, 0)?;
+            let drawing = Drawing::memory_needed(self.method.most_moves(layout).unwrap_or(0));
+            let plan = self.method.memory_needed(layout, goals.len()).unwrap_or(0);
+            control.check_memory(drawing + plan, "the plan")?;
+        }
+        let bar = bar();
+        control = control.with_watcher({
+            let bar = bar.clone();
+            move |progress| show(&bar, || format!("at least {}", counted(progress.level, "move")))
+        });
+        let mut solver = Solver::new(layout, goals, &control)?;
+        let found = solver.solve(start, self.method);
+        let outcome = match found {
+            Err(error) if self.method == Method::Optimal => {
+                bar.finish_and_clear();
+                return Err(self.unfinished(error, solver, question));
+            }
+            found => found?,
+        };
+        let plans = self.count.then(|| solver.count(start)).transpose();
+        bar.finish_and_clear();
+        let printed = match self.all {
+            true => {
+                solver.each(start, |plan| Ok(writeln!(out, "{plan}").and_then(|()| out.flush())?))
+            }
+            // A count that did not finish does not cost the plan.
+            false => self.print(question, &outcome, plans.as_ref().unwrap_or(&None).as_ref(), out),
+        };
+        printed?;
+        out.flush()?;
+        let solution = match outcome {
+            Outcome::Solved(solution) => solution,
+            Outcome::Impossible(obstacle) => {
+                note(format_args!("There is no plan. {obstacle}"));
+                return Ok(Answer::No);
+            }
+        };
+        if self.format != Format::Json {
+            let verdict =
+                if solution.optimal { "the fewest possible" } else { "not proved shortest" };
+            note(format_args!("{}, {verdict}", counted(solution.plan.moves().len(), "move")));
+        }
+        if let Some(plans) = plans?.filter(|_| self.format != Format::Json) {
+            let line =
+                format!("{plans} shortest plan{}", if plans == 1_u8.into() { "" } else { "s" });
+            // The other formats are read by programs, for which one more line would be an error.
+            if self.format == Format::Text && !self.all {
+                writeln!(out, "{line}")?
+            } else {
+                note(line)
+            }
+        }
+        Ok(Answer::Yes)
+    }
+
+    fn print(
+        &self,
+        question: &Question,
+        outcome: &Outcome,
+        plans: Option<&BigUint>,
+        out: Out,
+    ) -> Result<()> {
+        let Question { layout, start, goals } = question;
+        if self.format == Format::Json {
+            let record = outcome.record(self.method, start, plans);
+            serde_json::to_writer(&mut *out, &record).map_err(std::io::Error::from)?;
+            return Ok(writeln!(out)?);
+        }
+        let Some(solution) = outcome.solution() else { return Ok(()) };
+        if self.format == Format::Plan {
+            return Ok(writeln!(out, "{}", solution.plan)?);
+        }
+        let drawing = Drawing::new(layout, start, &solution.plan)?.with_goal(goals)?;
+        let drawing = if self.words { drawing.with_words() } else { drawing };
+        match self.format {
+            Format::Latex => drawing.write_latex(out),
+            Format::Svg => drawing.write_svg(out),
+            _ => drawing.write_text(out),
+        }
+    }
+
+    /// Adds to the error of a search what it has proved, and what else would give a plan.
+    fn unfinished(&self, error: Error, solver: Solver, question: &Question) -> Error {
+        let proved = match solver.proved() {
+            0 => String::new(),
+            moves => format!("Any plan has at least {}. ", counted(moves, "move")),
+        };
+        match error {
+            Error::Interrupted if !proved.is_empty() => note(proved.trim_end()),
+            Error::TooLarge(_) | Error::TimedOut(_) => {
+                let advice =
+                    solver.alternative(&question.start).map(|other| self.advice(other, question));
+                let message = format!("{error}. {proved}{}", advice.unwrap_or_default());
+                return Error::TooLarge(message.trim_end().into());
+            }
+            _ => {}
+        }
+        error
+    }
+
+    fn advice(
+        &self,
+        Alternative { method, moves, tried }: Alternative,
+        question: &Question,
+    ) -> String {
+        let too_long = self.draws() && Drawing::check_size(&question.layout, moves).is_err();
+        let format = if too_long { " --format plan" } else { "" };
+        let at_most = if tried { "" } else { "at most " };
+        format!(
+            "--method {method}{format} gives a plan of {at_most}{} with no search.",
+            counted(moves, "move")
+        )
+    }
+
+    fn solve_list(&self, path: &Path, control: &Control, out: Out) -> Result<Answer> {
+        let (source, name) = replay::open(path)?;
+        let list = List::read(source, name, control)?;
+        let layout = match list.first_start() {
+            Some((place, start)) => self.layout.layout_for_start(place, &start)?,
+            None => self.layout.layout()?,
+        };
+        let goals = patterns(&layout, "--to", &self.to, layout.default_goal())?;
+        let bar = bar();
+        let mut solved = 0;
+        let mut impossible = 0;
+        let mut unsettled = Vec::new();
+        let ending =
+            list.solve(&layout, &goals, self.count, control, &mut *out, |line, verdict| {
+                match verdict {
+                    Verdict::Solved { .. } => solved += 1,
+                    Verdict::Impossible => impossible += 1,
+                    Verdict::Unsettled { .. } => unsettled.push(line),
+                }
+                show(&bar, || format!("line {line}"));
+            });
+        bar.finish_and_clear();
+        out.flush()?;
+        if ending.is_ok() || !unsettled.is_empty() {
+            let problems = counted(solved + impossible + unsettled.len(), "problem");
+            note(format_args!("{problems}: {solved} solved, {impossible} with no plan"));
+        }
+        if let Some(first) = unsettled.first() {
+            let rows = counted(unsettled.len(), "row");
+            note(format_args!("{rows} got only a lower bound, the first on line {first}"));
+        }
+        ending.map(|()| Answer::Yes)
+    }
+}
+
+/// The seed that was given, or a new one, which is shown so that `what` can be drawn again.
+pub fn seed_or_new(seed: Option<u64>, what: &str) -> u64 {
+    seed.unwrap_or_else(|| {
+        let seed = fastrand::u64(..1_000_000_000);
+        note(format_args!("--seed {seed} draws this {what} again"));
+        seed
+    })
+}
+
+/// A line that says how far the search has come. indicatif draws it on a terminal only.
+fn bar() -> ProgressBar {
+    let style = ProgressStyle::with_template("{msg} ({elapsed})").expect("a valid template");
+    ProgressBar::no_length().with_style(style).with_finish(ProgressFinish::AndClear)
+}
+
+/// A job that ends at once shows nothing.
+fn show(bar: &ProgressBar, message: impl FnOnce() -> String) {
+    if !bar.is_hidden() && bar.elapsed() > Duration::from_millis(300) {
+        bar.set_message(message());
     }
 }

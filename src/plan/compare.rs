@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::solve::{Method, Outcome, solve};
+use super::{method::Method, outcome::Outcome, solve::solve};
 use crate::control::Control;
 use crate::error::Result;
 use crate::puzzle::{Layout, Pattern, Position};

@@ -8,6 +8,7 @@ use itertools::Itertools;
 use super::constructive::constructive;
 use super::notation::Plan;
 use super::piles::{as_cards, join, lay_out};
+use crate::Setting;
 use crate::control::Control;
 use crate::error::{Result, bad_input};
 use crate::puzzle::{Layout, Move, Pattern, Position, Wagon};
@@ -36,15 +37,20 @@ impl<'a> Yard<'a> {
     /// The train that `goal` asks for, from the points.
     pub fn train(&self, goal: &Pattern) -> Result<Vec<Wagon>> {
         let words = goal.stacks()[self.long].iter().rev();
-        let train = words.filter_map(|word| word.wagon()).collect_vec();
-        if train.len() != 5 || goal.named().count() != 5 {
+        let mut train = Vec::new();
+        for word in words {
+            train.extend(word.wagons(self.layout).find(|wagon| !train.contains(wagon)));
+        }
+        let named = goal.stacks().iter().flatten().filter(|word| !word.is_wildcard());
+        if train.len() != 5 || named.count() != 5 {
             let tracks = (0..self.layout.tracks()).map(|track| match track == self.long {
                 true => (3..8).map(|wagon| self.layout.name(wagon)).join(" "),
                 false => "*".into(),
             });
             bad_input!(
-                "it needs a goal that names five wagons in siding {} and no others, such as --to '{}'",
+                "it needs a goal that names five wagons in siding {} and no others, such as {} '{}'",
                 self.long,
+                Setting::To,
                 tracks.format("|")
             );
         }

@@ -54,6 +54,13 @@ impl fmt::Display for Plan {
     }
 }
 
+impl serde::Serialize for Plan {
+    /// As it displays.
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
 impl FromStr for Plan {
     type Err = Error;
 

@@ -10,7 +10,8 @@ use itertools::{Itertools, chain};
 use crate::error::Result;
 use crate::puzzle::{Layout, Move, Pattern, Position, Puzzle, Wagon, Word};
 
-/// A card's face. Wagons that the goal does not name are blank, and any will do for another.
+/// A card's face. Wagons that the goal does not ask for are blank, and those that are alike have
+/// one face. Of cards with one face, any will do for another.
 pub type Card = Option<Wagon>;
 
 /// Piles of cards, and the moves that have been made on them.
@@ -30,11 +31,21 @@ pub fn plan_on_piles(
     planner: impl FnOnce(&mut Piles, &mut Piles) -> Result<()>,
 ) -> Result<Vec<Move>> {
     let mut faces = vec![None; layout.wagons()];
-    for wagon in goal.named() {
-        faces[usize::from(wagon)] = Some(wagon);
+    let mut dealt = vec![0; layout.wagons()];
+    for &word in goal.stacks().iter().flatten() {
+        let Some(face) = face(word) else { continue };
+        let dealt = &mut dealt[usize::from(face)];
+        let wagon = word.wagons(layout).nth(*dealt).expect("a wagon for each word");
+        faces[usize::from(wagon)] = Some(face);
+        *dealt += 1;
     }
     let start_cards = as_cards(start, |wagon| faces[usize::from(wagon)]);
     join(layout, start_cards, lay_out(layout, goal, start), planner)
+}
+
+/// The card that a word of a goal asks for.
+pub fn face(word: Word) -> Card {
+    word.wagon().or(word.kind())
 }
 
 /// A position, with a face for each wagon.
@@ -59,7 +70,7 @@ pub fn lay_out(layout: &Layout, goal: &Pattern, near: &Position) -> Vec<Vec<Card
     let stacks = goal.stacks().iter().zip(extras).map(|(words, mut extra)| {
         let cards = words.iter().flat_map(|&word| {
             let count = if word == Word::Run { std::mem::take(&mut extra) } else { 1 };
-            std::iter::repeat_n(word.wagon(), count)
+            std::iter::repeat_n(face(word), count)
         });
         cards.collect()
     });
@@ -77,7 +88,8 @@ pub fn join(
     let (mut start, mut goal) = (Piles::new(layout, start), Piles::new(layout, goal));
     planner(&mut start, &mut goal)?;
     let undone = goal.moves.into_iter().rev().map(|[from, to]| [to, from]);
-    let mut moves = Vec::new();
+    let shunts = if layout.puzzle() == Puzzle::Cards { 1 } else { 2 };
+    let mut moves = Vec::with_capacity(shunts * (start.moves.len() + undone.len()));
     for [from, to] in chain(start.moves, undone).map(|piles| piles.map(usize::from)) {
         if layout.puzzle() == Puzzle::Cards {
             moves.push(Move::Card { from, to });

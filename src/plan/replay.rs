@@ -18,6 +18,11 @@ pub struct Derailment {
 }
 
 impl Plan {
+    /// The JSON object of `replay`, for a plan that led to `end`.
+    pub fn record(&self, end: &Position) -> serde_json::Value {
+        serde_json::json!({ "moves": self.moves().len(), "end": end.to_string() })
+    }
+
     /// Plays every move from `start`, and gives the position at the end.
     ///
     /// ```

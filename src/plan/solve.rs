@@ -1,86 +1,29 @@
 //! From a puzzle and a method to a checked plan.
 
-use std::fmt;
+use std::ops::ControlFlow::Continue;
+use std::sync::Arc;
+use std::time::Duration;
 
-use clap::ValueEnum;
-use itertools::{Itertools, process_results};
+use num_bigint::BigUint;
 
-use super::inversion::Yard;
+use super::method::{MAX_PLANNED_WAGONS, Method};
 use super::notation::Plan;
-use super::piles::{Piles, plan_on_piles};
-use super::{constructive::constructive, shaker::shaker, tidy::tidy};
+use super::outcome::{Outcome, Solution};
+use super::planners::plan_by;
 use crate::control::Control;
-use crate::error::{Error, Result, bad_input, too_large};
+use crate::error::{Error, Result, bad_input};
 use crate::graph::LoopGroup;
-use crate::puzzle::{Layout, Move, Pattern, Position, Puzzle};
-use crate::{search, theory};
+use crate::puzzle::{Layout, Pattern, Position};
+use crate::search::Paths;
+use crate::{Setting, theory};
 
-/// The most wagons that the constructive and shaker planners take.
-pub const MAX_PLANNED_WAGONS: usize = 5_000;
-
-/// How a plan is found.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
-pub enum Method {
-    /// A shortest plan, by search
-    #[default]
-    Optimal,
-    /// The proof of the paper's Lemma 2, on any connected layout
-    Constructive,
-    /// A planner with half that worst case, on any connected layout
-    Shaker,
-    /// Rossini's bubble sort, for a train of five in the classic puzzle
-    Inversion,
-}
-
-/// The answer to a puzzle.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Outcome {
-    /// There is a plan.
-    Solved(Solution),
-    /// There is none. This says what stands in the way.
-    Impossible(String),
-}
-
-/// A plan that has been replayed by the rules, and meets the goal.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Solution {
-    /// The moves.
-    pub plan: Plan,
-    /// The position that they lead to.
-    pub end: Position,
-    /// Whether it is proved that no plan is shorter.
-    pub optimal: bool,
-}
-
-impl Method {
-    /// The most moves in a plan of a general planner, where the layout is connected.
-    ///
-    /// ```
-    /// use inglenook::{plan::Method, puzzle::Layout};
-    /// assert_eq!(Method::Constructive.most_moves(&Layout::classic()), Some(214));
-    /// assert_eq!(Method::Shaker.most_moves(&Layout::classic()), Some(170));
-    /// ```
-    pub fn most_moves(self, layout: &Layout) -> Option<usize> {
-        let (w, papers) = (layout.wagons(), theory::upper_bound(layout)?);
-        match (self, layout.puzzle()) {
-            (Self::Constructive, _) => Some(papers),
-            (Self::Shaker, Puzzle::Cards) => Some(w * (w + 13) / 2),
-            (Self::Shaker, Puzzle::Inglenook) => Some(w * (w + 13) + 2),
-            (Self::Optimal | Self::Inversion, _) => None,
-        }
-    }
-}
-
-impl fmt::Display for Method {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        out.pad(self.to_possible_value().expect("no method is hidden").get_name())
-    }
-}
+/// With up to so many wagons, a planner is quick enough to be tried for the sake of advice.
+const TRIED_WAGONS: usize = 1_000;
 
 /// Finds a plan from `start` to a position that matches one of `goals`.
 ///
-/// A method that does not apply is [`Error::BadInput`]. A shortest plan that cannot be found in
-/// the memory allowed is [`Error::TooLarge`], and never a longer plan.
+/// A method that does not apply is [`Error::BadInput`]. A shortest plan that cannot be found is
+/// [`Error::TooLarge`] or [`Error::TimedOut`], and never a longer plan.
 ///
 /// ```
 /// use inglenook::plan::{Method, Outcome, solve};
@@ -97,111 +40,142 @@ pub fn solve(
     method: Method,
     control: &Control,
 ) -> Result<Outcome> {
-    if goals.is_empty() {
-        bad_input!("--to: a plan needs a goal");
+    Solver::new(layout, goals, control)?.solve(start, method)
+}
+
+/// Plans for one set of goals. What its search learns from one start serves for the next.
+///
+/// ```
+/// use inglenook::plan::{Method, Solver};
+/// let classic = inglenook::puzzle::Layout::classic();
+/// let mut solver = Solver::new(&classic, &[classic.pattern("train")?], &Default::default())?;
+/// let figure_2 = classic.position("||478|16235")?;
+/// assert!(solver.solve(&figure_2, Method::Optimal)?.solution().is_some());
+/// assert_eq!(solver.count(&figure_2)?, 28_u8.into());
+/// # Ok::<(), inglenook::Error>(())
+/// ```
+pub struct Solver {
+    layout: Layout,
+    goals: Vec<Pattern>,
+    control: Control,
+    obstacle: Option<theory::Obstacle>,
+    /// That of a disconnected layout, if it is within its limits.
+    group: Option<LoopGroup>,
+    paths: Option<Paths>,
+}
+
+/// A planner that does serve a start for which the search did not finish.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Alternative {
+    /// Of two that were tried, the one with the shorter plan.
+    pub method: Method,
+    /// The length of its plan, or if it was not tried the most that it can be.
+    pub moves: usize,
+    /// Whether it was tried. With thousands of wagons that would take too long.
+    pub tried: bool,
+}
+
+impl Solver {
+    /// A solver that has searched nothing yet. On a cluster, each rank works by itself.
+    pub fn new(layout: &Layout, goals: &[Pattern], control: &Control) -> Result<Self> {
+        if goals.is_empty() {
+            bad_input!("{}: a plan needs a goal", Setting::To);
+        }
+        layout.check_patterns(goals)?;
+        let control = control.alone();
+        let obstacle = theory::obstacle(layout);
+        let group = match obstacle.as_ref().map(|_| LoopGroup::new(layout, &control)) {
+            Some(Err(Error::TooLarge(_))) => None,
+            group => group.transpose()?,
+        };
+        let goals = goals.to_vec();
+        Ok(Self { layout: layout.clone(), goals, control, obstacle, group, paths: None })
     }
-    let obstacle = theory::obstacle(layout);
-    let impossible = || {
-        let why = obstacle.as_ref().expect("a connected layout has a plan for every puzzle");
-        Outcome::Impossible(format!("{} {}", why.at(start), why.cure()))
-    };
-    if obstacle.is_some() && out_of_reach(layout, start, goals, control)? {
-        return Ok(impossible());
-    }
-    let moves = match method {
-        Method::Optimal => match search::shortest_path(layout, start, goals, control) {
-            Ok(Some(moves)) => moves,
-            Ok(None) => return Ok(impossible()),
-            Err(Error::TooLarge(need)) if obstacle.is_none() => {
-                too_large!("{need}. --method shaker gives a longer plan at once")
+
+    /// As [`solve`].
+    pub fn solve(&mut self, start: &Position, method: Method) -> Result<Outcome> {
+        let plan = match method {
+            _ if self.is_out_of_reach(start)? => None,
+            Method::Optimal => self.search(|paths| paths.first(start))?.map(Plan),
+            _ => Some(plan_by(method, &self.layout, start, &self.goals, &self.control)?),
+        };
+        let Some(plan) = plan else {
+            let Some(why) = &self.obstacle else {
+                return Err(Error::Internal("a connected layout has a puzzle with no plan".into()));
+            };
+            return Ok(Outcome::Impossible(format!("{} {}", why.at(start), why.cure())));
+        };
+        match plan.replay(&self.layout, start) {
+            Ok(end) if self.goals.iter().any(|goal| goal.matches(&end)) => {
+                let optimal = method == Method::Optimal || plan.moves().is_empty();
+                Ok(Outcome::Solved(Solution { plan, end, optimal }))
             }
-            Err(Error::TooLarge(need)) => too_large!(
-                "{need}. --method shaker needs no search, but only serves a connected layout"
-            ),
-            Err(error) => return Err(error),
-        },
-        Method::Constructive => on_piles(layout, start, goals, method, constructive, control)?,
-        Method::Shaker => on_piles(layout, start, goals, method, shaker, control)?,
-        Method::Inversion => by_inversion(layout, start, goals, control).map_err(|error| {
-            let Error::BadInput(need) = error else { return error };
-            Error::BadInput(format!(
-                "--method inversion: {need}; --method optimal has no such need"
-            ))
-        })?,
-    };
-    let plan = tidy(layout, start, goals, moves);
-    let end = plan.replay(layout, start).expect("every method makes legal moves");
-    assert!(goals.iter().any(|goal| goal.matches(&end)), "every method meets the goal");
-    let optimal = method == Method::Optimal || plan.moves().is_empty();
-    Ok(Outcome::Solved(Solution { plan, end, optimal }))
-}
-
-/// Whether the loop group, within its limits, shows that no goal can be reached.
-fn out_of_reach(
-    layout: &Layout,
-    start: &Position,
-    goals: &[Pattern],
-    control: &Control,
-) -> Result<bool> {
-    match LoopGroup::new(layout, control) {
-        Ok(group) => Ok(!group.can_reach(start, goals)?),
-        Err(Error::TooLarge(_)) => Ok(false),
-        Err(error) => Err(error),
+            _ => Err(Error::Internal(format!("the {method} plan does not lead to the goal"))),
+        }
     }
-}
 
-fn on_piles(
-    layout: &Layout,
-    start: &Position,
-    goals: &[Pattern],
-    method: Method,
-    planner: fn(&mut Piles, &mut Piles, &Control) -> Result<()>,
-    control: &Control,
-) -> Result<Vec<Move>> {
-    let Some(most_moves) = method.most_moves(layout) else {
-        bad_input!(
-            "--method {method}: it needs a layout on which every puzzle can be solved, and {layout} is not one; --method optimal has no such need"
-        );
-    };
-    if layout.wagons() > MAX_PLANNED_WAGONS {
-        let wagons = layout.wagons();
-        too_large!(
-            "--wagons: {wagons} wagons are more than a planner's limit of {MAX_PLANNED_WAGONS}"
-        );
+    /// How many shortest plans there are from `start`, to any goal.
+    pub fn count(&mut self, start: &Position) -> Result<BigUint> {
+        if self.is_out_of_reach(start)? {
+            return Ok(BigUint::ZERO);
+        }
+        self.search(|paths| paths.count(start))
     }
-    // The best plan so far is kept while the next is made.
-    let bytes = goals.len().min(2) * (size_of::<Move>() + size_of::<[u16; 2]>());
-    control.check_memory(most_moves as u128 * bytes as u128, "the plan")?;
-    shortest_of(layout, start, goals, |goal| {
-        plan_on_piles(layout, start, goal, |start, goal| planner(start, goal, control))
-    })
-}
 
-fn by_inversion(
-    layout: &Layout,
-    start: &Position,
-    goals: &[Pattern],
-    control: &Control,
-) -> Result<Vec<Move>> {
-    let yard = Yard::new(layout)?;
-    let fitting = goals.iter().filter(|goal| yard.train(goal).is_ok()).cloned().collect_vec();
-    // If no goal fits, the first says what is needed.
-    let goals = if fitting.is_empty() { goals } else { &fitting };
-    shortest_of(layout, start, goals, |goal| yard.plan(start, goal, control))
-}
+    /// Visits each shortest plan from `start` as it is found, in the order of [`Paths::each`].
+    pub fn each(
+        &mut self,
+        start: &Position,
+        mut visit: impl FnMut(&Plan) -> Result<()>,
+    ) -> Result<()> {
+        if self.is_out_of_reach(start)? {
+            return Ok(());
+        }
+        self.search(|paths| paths.each(start, |moves| visit(&Plan(moves.into())).map(Continue)))
+    }
 
-/// Plans for each goal of a union, and keeps the plan that is shortest once tidied.
-fn shortest_of(
-    layout: &Layout,
-    start: &Position,
-    goals: &[Pattern],
-    plan_for: impl Fn(&Pattern) -> Result<Vec<Move>>,
-) -> Result<Vec<Move>> {
-    let tidied = |goal| Ok(tidy(layout, start, std::slice::from_ref(goal), plan_for(goal)?).0);
-    match goals {
-        [only] => plan_for(only),
-        _ => process_results(goals.iter().map(tidied), |plans| {
-            plans.min_by_key(Vec::len).unwrap_or_default()
-        }),
+    /// The moves that the start of the last search has been proved to need, even if that search
+    /// was cut short.
+    pub fn proved(&self) -> usize {
+        self.paths.as_ref().map_or(0, Paths::proved)
+    }
+
+    /// Ends the search, and says which planner could serve in its place, within the same memory.
+    pub fn alternative(mut self, start: &Position) -> Option<Alternative> {
+        self.paths = None;
+        let Self { layout, goals, .. } = &self;
+        let untimed =
+            self.control.clone().with_time_limit(Duration::MAX).with_stop_flag(Arc::default());
+        let by = |method: Method| {
+            if layout.wagons() <= TRIED_WAGONS {
+                let moves = plan_by(method, layout, start, goals, &untimed).ok()?.moves().len();
+                return Some(Alternative { method, moves, tried: true });
+            }
+            let fits = method.memory_needed(layout, goals.len())? <= untimed.memory().into();
+            let moves = method.most_moves(layout)?;
+            (fits && layout.wagons() <= MAX_PLANNED_WAGONS).then_some(Alternative {
+                method,
+                moves,
+                tried: false,
+            })
+        };
+        let served = [Method::Constructive, Method::Shaker].into_iter().filter_map(by);
+        served.min_by_key(|alternative| alternative.moves)
+    }
+
+    /// Whether the loop group shows that no goal can be reached.
+    fn is_out_of_reach(&self, start: &Position) -> Result<bool> {
+        self.layout.check_position(start)?;
+        match &self.group {
+            Some(group) => Ok(!group.can_reach(start, &self.goals)?),
+            None => Ok(false),
+        }
+    }
+
+    fn search<T>(&mut self, job: impl FnOnce(&mut Paths) -> Result<T>) -> Result<T> {
+        match &mut self.paths {
+            Some(paths) => job(paths),
+            None => job(self.paths.insert(Paths::new(&self.layout, &self.goals, &self.control)?)),
+        }
     }
 }

@@ -1,6 +1,5 @@
 //! The plans that `reproduce` writes: for the paper's figures, and from each of its starts.
 
-use clap::ValueEnum;
 use itertools::{Itertools, chain};
 
 use super::claims::FIGURES;
@@ -36,7 +35,7 @@ pub fn figures(control: &Control) -> Result<Vec<(String, Vec<u8>)>> {
 pub fn planners(control: &Control) -> Result<Vec<[String; 6]>> {
     let (classic, from, to) = (Layout::classic(), "||???|?????", "*|*|*|45678");
     let (starts, goals) = ([classic.pattern(from)?], [classic.pattern(to)?]);
-    let scores = compare(&classic, &starts, &goals, Method::value_variants(), control)?;
+    let scores = compare(&classic, &starts, &goals, &Method::ALL, control)?;
     let rows = scores.iter().map(|score| {
         let (starts, mean) = (score.starts.to_string(), format!("{:.2}", score.mean));
         [score.method.to_string(), from.into(), to.into(), starts, mean, score.longest.to_string()]

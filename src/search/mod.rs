@@ -9,7 +9,7 @@ mod diameter;
 mod distances;
 mod engine;
 mod guided;
-mod hashed;
+pub(crate) mod hashed;
 mod json;
 mod mean;
 mod mobility;

@@ -1,5 +1,7 @@
 //! A plan with the position after each move: as a table, a LaTeX array or a picture.
 
+mod cards;
+mod scene;
 mod svg;
 mod table;
 
@@ -8,9 +10,11 @@ use std::io::Write;
 use itertools::Itertools;
 use unicode_width::UnicodeWidthStr;
 
+pub use self::cards::write_cards;
+use crate::Setting::Format;
 use crate::error::{Result, bad_input, too_large};
 use crate::plan::Plan;
-use crate::puzzle::{Layout, Move, Position, Wagon};
+use crate::puzzle::{Layout, Move, Pattern, Position, Wagon};
 
 /// The most places, free or taken, in one position of a drawing.
 pub const MAX_DRAWN_WIDTH: usize = 1_000;
@@ -31,45 +35,69 @@ pub const MAX_DRAWN_PLACES: usize = 2_000_000;
 pub struct Drawing<'a> {
     layout: &'a Layout,
     moves: Vec<Move>,
-    /// The start, and the position after each move.
-    positions: Vec<Position>,
-    /// The columns that the longest name takes.
-    name_width: usize,
+    start: Position,
+    goal: Option<Pattern>,
+    in_words: bool,
+}
+
+/// The start, or the position after a move.
+struct Frame {
+    /// How many moves have been made.
+    number: usize,
+    step: Option<Move>,
+    position: Position,
+    /// The wagons that have just changed track, from the left, and the track that they came to.
+    moved: Vec<Wagon>,
+    track: usize,
 }
 
 impl<'a> Drawing<'a> {
     /// Refuses a plan of this many moves if it is past a limit. With none, it checks the layout.
     pub fn check_size(layout: &Layout, moves: usize) -> Result<()> {
-        const ADVICE: &str = "--format plan and --format json have no such limit";
+        let advice = format!("{Format} plan and {Format} json have no such limit");
         let width: usize = (0..layout.tracks()).map(|track| layout.room(track)).sum();
         if width > MAX_DRAWN_WIDTH {
             too_large!(
-                "the tracks have {width} places, and at most {MAX_DRAWN_WIDTH} are drawn; {ADVICE}"
+                "the tracks have {width} places, and at most {MAX_DRAWN_WIDTH} are drawn; {advice}"
             );
         }
         let places = width.saturating_mul(moves + 1);
         if places > MAX_DRAWN_PLACES {
             too_large!(
-                "the positions of these {moves} moves have {places} places in all, and at most {MAX_DRAWN_PLACES} are drawn; {ADVICE}"
+                "the positions of these {moves} moves have {places} places in all, and at most {MAX_DRAWN_PLACES} are drawn; {advice}"
             );
         }
         Ok(())
     }
 
+    /// The most memory that the drawing of a plan of at most so many moves takes.
+    pub fn memory_needed(moves: usize) -> u128 {
+        (moves.min(MAX_DRAWN_PLACES / 2) * size_of::<Move>()) as u128
+    }
+
     /// Plays `plan` from `start`.
     pub fn new(layout: &'a Layout, start: &Position, plan: &Plan) -> Result<Self> {
+        layout.check_position(start)?;
         Self::check_size(layout, plan.moves().len())?;
-        let mut positions = vec![start.clone()];
-        for (played, &step) in plan.moves().iter().enumerate() {
-            let mut next = positions[played].clone();
-            if let Err(reason) = layout.play(&mut next, step) {
-                bad_input!("move {} cannot be drawn: {reason}", played + 1);
-            }
-            positions.push(next);
+        if let Err(derailment) = plan.replay(layout, start) {
+            bad_input!("move {} cannot be drawn: {}", derailment.number, derailment.reason);
         }
-        let names = (0..layout.wagons() as Wagon).map(|wagon| layout.name(wagon).to_string());
-        let name_width = names.map(|name| name.width()).fold(1, usize::max);
-        Ok(Self { layout, moves: plan.moves().to_vec(), positions, name_width })
+        let start = Position::from_valid(layout, start.stacks().to_vec());
+        Ok(Self { layout, moves: plan.moves().to_vec(), start, goal: None, in_words: false })
+    }
+
+    /// Begins the picture with the one of `goals` in which the plan ends, or else with the first.
+    pub fn with_goal(self, goals: &[Pattern]) -> Result<Self> {
+        self.layout.check_patterns(goals)?;
+        let end = self.frames().last().expect("the start is a frame").position;
+        let goal = goals.iter().find(|goal| goal.matches(&end)).or(goals.first());
+        Ok(Self { goal: goal.cloned(), ..self })
+    }
+
+    /// Gives the table a last column, which says each move in words.
+    #[must_use]
+    pub fn with_words(self) -> Self {
+        Self { in_words: true, ..self }
     }
 
     /// Writes a table like the paper's figures. A dash is a free space.
@@ -87,18 +115,62 @@ impl<'a> Drawing<'a> {
         Ok(svg::write(self, out)?)
     }
 
-    /// What stands on each place of a track, in the order in which the track is written.
-    fn places(&self, position: &Position, track: usize) -> Vec<Option<Wagon>> {
-        let wagons = position.stacks()[track].iter().copied().map(Some);
-        let mut places = wagons.pad_using(self.layout.room(track), |_| None).collect_vec();
-        self.layout.turn_for_writing(track, &mut places);
-        places
+    /// The frames, made as they are asked for, since all of them might not fit into memory.
+    fn frames(&self) -> impl Iterator<Item = Frame> {
+        let position = self.start.clone();
+        let start = Frame { number: 0, step: None, position, moved: Vec::new(), track: 0 };
+        std::iter::successors(Some(start), |before| {
+            let step = *self.moves.get(before.number)?;
+            let (_, track, _) = step.carries(before.position.stacks()[0].len());
+            let mut position = before.position.clone();
+            self.layout.play(&mut position, step).expect("the plan is legal");
+            let mut moved =
+                position.stacks()[track][before.position.stacks()[track].len()..].to_vec();
+            self.layout.turn_for_writing(track, &mut moved);
+            Some(Frame { number: before.number + 1, step: Some(step), position, moved, track })
+        })
     }
+}
 
-    /// "Headshunt", "Siding 2" or "Pile 0".
-    fn heading(&self, track: usize) -> String {
-        let name = self.layout.track_name(track);
-        let (initial, rest) = name.trim_start_matches("the ").split_at(1);
-        initial.to_uppercase() + rest
+impl Frame {
+    /// The move that led here, in words.
+    fn in_words(&self) -> String {
+        let wagons = match self.moved.len() {
+            ..=3 => self.moved.iter().map(|&wagon| self.position.layout().name(wagon)).join(", "),
+            many => format!("{many} wagons"),
+        };
+        match self.step {
+            None => String::new(),
+            Some(Move::Card { to, .. }) => format!("Put {wagons} on pile {to}"),
+            Some(Move::Shunt { siding, .. }) if self.track == 0 => {
+                format!("Collect {wagons} from siding {siding}")
+            }
+            Some(Move::Shunt { siding, .. }) => format!("Leave {wagons} in siding {siding}"),
+        }
     }
+}
+
+fn moves_in_words(moves: usize) -> String {
+    format!("{moves} move{}", if moves == 1 { "" } else { "s" })
+}
+
+/// The columns that the longest name takes.
+fn name_width(layout: &Layout) -> usize {
+    let names = (0..layout.wagons() as Wagon).map(|wagon| layout.name(wagon).to_string());
+    names.map(|name| name.width()).fold(1, usize::max)
+}
+
+/// What stands on each place of a track, in the order in which the track is written.
+fn places<T: Copy>(layout: &Layout, track: usize, stack: &[T]) -> Vec<Option<T>> {
+    let taken = stack.iter().copied().map(Some);
+    let mut places = taken.pad_using(layout.room(track), |_| None).collect_vec();
+    layout.turn_for_writing(track, &mut places);
+    places
+}
+
+/// "Headshunt", "Siding 2" or "Pile 0".
+fn heading(layout: &Layout, track: usize) -> String {
+    let name = layout.track_name(track);
+    let (initial, rest) = name.trim_start_matches("the ").split_at(1);
+    initial.to_uppercase() + rest
 }

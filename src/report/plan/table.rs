@@ -5,28 +5,33 @@ use std::io::{self, Write};
 use itertools::{Itertools, chain};
 use unicode_width::UnicodeWidthStr;
 
-use super::Drawing;
+use super::{Drawing, heading, name_width, places};
 
 /// As many rows as fit on a page of LaTeX's article class.
 const ROWS_A_PAGE: usize = 40;
 
-/// The headings, and then a row for each position: its number, its move and each of its tracks.
-fn rows(drawing: &Drawing) -> Vec<Vec<String>> {
-    let (layout, tracks) = (drawing.layout, 0..drawing.layout.tracks());
-    let headings = tracks.clone().map(|track| drawing.heading(track));
-    let mut rows = vec![chain([String::new(), "Move".into()], headings).collect()];
-    let moves = chain(["start".into()], drawing.moves.iter().map(ToString::to_string));
-    for (number, (step, position)) in moves.zip(&drawing.positions).enumerate() {
-        let cells = tracks.clone().map(|track| {
-            let names = drawing.places(position, track).into_iter().map(|place| {
+/// The headings, and then a row for each position: its number, its move, each of its tracks, and
+/// perhaps its move in words.
+fn rows(drawing: &Drawing) -> impl Iterator<Item = Vec<String>> {
+    let layout = drawing.layout;
+    let name_width = name_width(layout);
+    let tracks = (0..layout.tracks()).map(|track| heading(layout, track));
+    let mut headings = chain([String::new(), "Move".into()], tracks).collect_vec();
+    headings.extend(drawing.in_words.then(|| "In words".into()));
+    let rows = drawing.frames().map(move |frame| {
+        let step = frame.step.map_or("start".into(), |step| step.to_string());
+        let mut row = vec![frame.number.to_string(), step];
+        for (track, stack) in frame.position.stacks().iter().enumerate() {
+            let mut names = places(layout, track, stack).into_iter().map(|place| {
                 let name = place.map_or("-".into(), |wagon| layout.name(wagon).to_string());
-                padding(&name, drawing.name_width) + &name
+                padding(&name, name_width) + &name
             });
-            names.format(" ").to_string()
-        });
-        rows.push(chain([number.to_string(), step], cells).collect());
-    }
-    rows
+            row.push(names.join(" "));
+        }
+        row.extend(drawing.in_words.then(|| frame.in_words()));
+        row
+    });
+    chain([headings], rows)
 }
 
 /// `format!` pads by characters, and a name may have wide ones or combining marks.
@@ -35,24 +40,31 @@ fn padding(text: &str, width: usize) -> String {
 }
 
 pub fn text(drawing: &Drawing, out: &mut dyn Write) -> io::Result<()> {
-    let rows = rows(drawing);
-    let widest = |column: usize| rows.iter().map(|row| row[column].width()).fold(0, usize::max);
-    let widths = (0..rows[0].len()).map(widest).collect_vec();
-    for row in &rows {
+    let mut widths = Vec::new();
+    for row in rows(drawing) {
+        widths.resize(row.len(), 0);
+        for (width, cell) in widths.iter_mut().zip(&row) {
+            *width = cell.width().max(*width);
+        }
+    }
+    for row in rows(drawing) {
         let mut cells =
             row.iter().zip(&widths).map(|(cell, &width)| cell.clone() + &padding(cell, width));
         let step = cells.nth(1).unwrap_or_default();
-        let line = format!("{:>1$}  {step}  {2}", row[0], widths[0], cells.format(" | "));
+        let tracks = cells.by_ref().take(drawing.layout.tracks()).join(" | ");
+        let words = cells.next().unwrap_or_default();
+        let line = format!("{:>1$}  {step}  {tracks}   {words}", row[0], widths[0]);
         writeln!(out, "{}", line.trim_end())?;
     }
     Ok(())
 }
 
 pub fn latex(drawing: &Drawing, out: &mut dyn Write) -> io::Result<()> {
-    let rows = rows(drawing);
-    let headings = rows[0].iter().map(|heading| format!(r"\mbox{{{heading}}}")).join(" & ");
-    let columns = "|c".repeat(drawing.layout.tracks());
-    for (index, page) in rows[1..].chunks(ROWS_A_PAGE).enumerate() {
+    let mut rows = rows(drawing);
+    let headings = rows.next().unwrap_or_default();
+    let headings = headings.iter().map(|heading| format!(r"\mbox{{{heading}}}")).join(" & ");
+    let columns = "|c".repeat(drawing.layout.tracks()) + if drawing.in_words { "|l" } else { "" };
+    for (index, page) in rows.chunks(ROWS_A_PAGE).into_iter().enumerate() {
         if index > 0 {
             writeln!(out)?;
         }
