@@ -36,7 +36,8 @@ type Csv = csv::Writer<std::io::Stdout>;
 
 fn main() -> Result<(), Box<dyn Error>> {
     let Options { summary, tables } = Options::parse();
-    let table: Table = tables.iter().map(|path| Table::read(path)).try_collect()?;
+    let tables: Vec<Table> = tables.iter().map(|path| Table::read(path)).try_collect()?;
+    let table = Table::union(tables)?;
     if let Some(disagreement) = table.disagreements().first() {
         return Err(disagreement.as_str().into());
     }
@@ -53,7 +54,7 @@ fn main() -> Result<(), Box<dyn Error>> {
 fn groups<'a, const N: usize>(
     rows: impl Iterator<Item = &'a Row>,
     fields: [&str; N],
-) -> Vec<([&'a str; N], Vec<&'a Row>)> {
+) -> Vec<([String; N], Vec<&'a Row>)> {
     let runs = rows.chunk_by(|row| fields.map(|field| row.cell(field)));
     runs.into_iter().map(|(key, rows)| (key, rows.collect())).collect()
 }

@@ -4,8 +4,9 @@
 #   sbatch --array=1-16 scripts/sweep-array.sh EXPERIMENT.toml FOLDER [FLAGS OF THE SWEEP]
 #   inglenook merge FOLDER/*.csv --out all.csv
 #
-# Submitted again, each task goes on where it stopped. To run only some of the shards, say how
-# many there are in all: SHARDS=16 sbatch --array=3,7 ...
+# The array starts at 0 or 1, and FOLDER remembers it. Submitted again, whole or in part as with
+# --array=3,7, each task has the same shard and goes on where it stopped. To start with only some
+# of the shards, say how many there are in all: SHARDS=16 sbatch --array=3,7 ...
 # INGLENOOK names the binary, if it is not on the PATH.
 #
 #SBATCH --job-name=inglenook-sweep
@@ -27,18 +28,42 @@ experiment=$1
 folder=$2
 shift 2
 
-if [[ -n ${SHARDS:-} ]]; then
-    part=$SLURM_ARRAY_TASK_ID
-    parts=$SHARDS
+count=${SLURM_ARRAY_TASK_COUNT:-0}
+least=${SLURM_ARRAY_TASK_MIN:-1}
+most=${SLURM_ARRAY_TASK_MAX:-$((least + count - 1))}
+
+# The task that has the first shard, and the number of shards, as the folder knows them.
+first=1
+parts=
+if [[ -f $folder/.array ]]; then
+    read -r first parts <"$folder/.array"
 else
-    first=${SLURM_ARRAY_TASK_MIN:-1}
-    part=$((SLURM_ARRAY_TASK_ID - first + 1))
-    parts=${SLURM_ARRAY_TASK_COUNT:?}
-    ((${SLURM_ARRAY_TASK_MAX:-first + parts - 1} == first + parts - 1)) ||
-        refuse "the array has gaps; set SHARDS to the number of shards in all"
+    for table in "$folder"/part-*-of-*.csv; do
+        if [[ $table =~ -of-([0-9]+)\.csv$ ]] && ((BASH_REMATCH[1] > ${parts:-0})); then
+            parts=${BASH_REMATCH[1]}
+        fi
+    done
 fi
 
-# The sweep finds the task's cores and memory by itself. With exec it receives Slurm's SIGTERM.
+parts=${SHARDS:-$parts}
+is_unbroken=$((least <= 1 && most == least + count - 1))
+if [[ -z $parts ]]; then
+    ((is_unbroken && count > 0)) ||
+        refuse "these tasks are only some of an array; set SHARDS to the number of shards in all"
+    parts=$count
+fi
+[[ $parts =~ ^[1-9][0-9]*$ ]] || refuse "SHARDS=$parts is not a number of shards"
+if ((least == 0 || is_unbroken && count == parts)); then
+    first=$least
+fi
+((most < first + parts && SLURM_ARRAY_TASK_ID < first + parts)) ||
+    refuse "the $parts shards are tasks $first-$((first + parts - 1)); for more, set SHARDS or take another folder"
+part=$((SLURM_ARRAY_TASK_ID - first + 1))
+
 mkdir -p -- "$folder"
+echo "$first $parts" >"$folder/.array-$part"
+mv -f -- "$folder/.array-$part" "$folder/.array"
+
+# The sweep finds the task's cores and memory by itself. With exec it receives Slurm's SIGTERM.
 exec "${INGLENOOK:-inglenook}" sweep "$experiment" \
     --shard "$part/$parts" --out "$folder/part-$part-of-$parts.csv" "$@"

@@ -53,6 +53,7 @@ settings! {
     Method = "method",
     Moves = "moves",
     Names = "names",
+    NoDiameter = "no_diameter",
     Only = "only",
     Out = "out",
     Piles = "piles",

@@ -16,7 +16,7 @@ pub struct Args {
     /// The tables
     #[arg(value_name = "TABLE.csv", required = true)]
     tables: Vec<PathBuf>,
-    /// The joined table. Rows that it has already are kept [default: standard output]
+    /// The joined table. Rows that it has already are kept [default: -, standard output]
     #[arg(short, long, value_name = "TABLE.csv")]
     out: Option<PathBuf>,
 }
@@ -27,21 +27,35 @@ impl Args {
             note("Nothing was written.");
             Ok(Answer::No)
         };
-        let union: Table = self.tables.iter().map(|path| Table::read(path)).try_collect()?;
-        if tables::report_faults(&union) {
+        let mut union = Table::default();
+        let mut titles = Vec::new();
+        for path in &self.tables {
+            let table = Table::read(path)?;
+            titles.extend_from_slice(table.titles());
+            union.merge(table).map_err(|error| error.within(path.display()))?;
+        }
+        if tables::report_disagreements(&union) {
             return refuse();
         }
-        let Some(path) = self.out else {
+        let Some(path) = self.out.filter(|path| path.as_os_str() != "-") else {
             union.write(out)?;
-            return Ok(tables::summarise(&union, union.rows()));
+            return Ok(summarise(&union, &titles));
         };
         let mut file = TableFile::open(&path)?;
-        file.merge(union);
-        if tables::report_faults(file.table()) {
+        file.merge(union)?;
+        if tables::report_disagreements(file.table()) {
             return refuse();
         }
-        tables::report_left_out(file.table());
         file.save()?;
-        Ok(tables::summarise(file.table(), file.table().rows()))
+        Ok(summarise(file.table(), &titles))
     }
+}
+
+/// A title speaks of its own file, and so stays there.
+fn summarise(union: &Table, titles: &[Vec<u8>]) -> Answer {
+    for title in titles.iter().unique().filter(|title| !union.titles().contains(title)) {
+        note(format_args!("not copied: the title {:?}", String::from_utf8_lossy(title)));
+    }
+    tables::report_left_out(union);
+    tables::summarise(union, union.rows())
 }

@@ -28,7 +28,7 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> Result<Answer> {
         let read: Vec<Table> = self.tables.iter().map(|path| Table::read(path)).try_collect()?;
-        if tables::report_faults(&read.iter().cloned().collect()) {
+        if tables::report_faults(&Table::union(read.clone())?) {
             return Ok(Answer::No);
         }
         let stems_differ = self.tables.iter().map(|path| path.file_stem()).all_unique();

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 
 use inglenook::analysis::Status;
-use inglenook::sweep::{Row, Table};
+use inglenook::sweep::{Answer as Found, Row, Table};
 use itertools::Itertools;
 
 use super::Answer;
@@ -29,9 +29,30 @@ pub fn report_left_out(table: &Table) {
     list("left out", &table.left_out().iter().unique().collect_vec());
 }
 
-/// Names the rows that cannot all be true, and says whether there are any.
-pub fn report_faults(table: &Table) -> bool {
+/// Names the rows that cannot both be true, and says whether there are any.
+pub fn report_disagreements(table: &Table) -> bool {
     list("error", table.disagreements())
+}
+
+/// The same, with the rows whose own cells do not fit together.
+pub fn report_faults(table: &Table) -> bool {
+    let edited = table
+        .incoherent()
+        .map(|row| format!("the row of {row} disagrees with itself; delete it and sweep again"));
+    report_disagreements(table) | list("error", &edited.collect_vec())
+}
+
+/// Names the rows that go against the paper, and says whether there are any.
+pub fn report_contradictions(table: &Table) -> bool {
+    let contradictions = table.contradictions();
+    let any = list("contradiction", &contradictions);
+    if any {
+        note(format_args!(
+            "The paper is contradicted by {}.",
+            counted(contradictions.len(), "row")
+        ));
+    }
+    any
 }
 
 /// Counts each status among `rows`, and holds the whole table against the paper.
@@ -42,25 +63,18 @@ pub fn summarise<'a>(table: &Table, rows: impl Iterator<Item = &'a Row>) -> Answ
         .rev()
         .map(|status| format!("{} {}", statuses.get(status).unwrap_or(&0), status.word()));
     note(format_args!("{}: {}.", counted(statuses.values().sum(), "layout"), each.format(", ")));
-    if let rounded @ 1.. = table.rows().filter(|row| row.is_rounded()).count() {
+    let lacks_count = |row: &&Row| match row.answer() {
+        Found::WorstCase(case) => row.status() == Status::Exact && case.unreachable.is_none(),
+        Found::Graph(_) => false,
+    };
+    if let rounded @ 1.. = table.rows().filter(lacks_count).count() {
         note(format_args!(
-            "A spreadsheet has rounded the counts of {}. A sweep over those layouts restores them.",
+            "The unreachable starts are rounded or missing in {}. A sweep counts them again.",
             counted(rounded, "row")
         ));
     }
-    let edited = table.incoherent().map(|row| {
-        format!(
-            "the row of {} disagrees with itself on the diameter; delete it and sweep again",
-            row.layout()
-        )
-    });
-    let contradictions = table.contradictions();
-    let faulty = report_faults(table) | list("error", &edited.collect_vec());
-    if list("contradiction", &contradictions) {
-        note(format_args!(
-            "The paper is contradicted by {}.",
-            counted(contradictions.len(), "row")
-        ));
+    let faulty = report_faults(table);
+    if report_contradictions(table) {
         return Answer::No;
     }
     note("No row contradicts Theorem 1, Lemma 2 or a bound.");

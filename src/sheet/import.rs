@@ -4,12 +4,10 @@ use csv::ByteRecord;
 use itertools::Itertools;
 
 use super::cells::{Splitter, ends_line, first_line};
-use super::{Line, Sheet, is_heading, no_column, number, trimmed};
+use super::{BYTE_ORDER_MARK, Line, Sheet, is_heading, no_column, number, place_headings, trimmed};
 use crate::error::{Result, bad_input};
 
 const SEPARATORS: [u8; 3] = *b",;\t";
-/// Tables that were joined end to end may each have begun with one.
-const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
 /// A line that names all the columns that are looked for.
 pub(super) struct Header {
@@ -47,21 +45,6 @@ impl Header {
         };
         3 * self.sought.iter().filter(is_value).count() >= self.sought.len()
     }
-
-    /// Where each of its columns is among `headings`, which gain those that they lack.
-    fn places(&self, headings: &mut Vec<Vec<u8>>) -> Vec<usize> {
-        let mut places = Vec::new();
-        for heading in &self.headings {
-            let name = trimmed(heading);
-            let is_free = |place: &usize| !places.contains(place);
-            let place = headings.iter().positions(|own| is_heading(own, &name)).find(is_free);
-            places.push(place.unwrap_or(headings.len()));
-            if place.is_none() {
-                headings.push(heading.to_vec());
-            }
-        }
-        places
-    }
 }
 
 /// The text from the start of each line on.
@@ -71,6 +54,7 @@ fn line_starts(text: &[u8]) -> impl Iterator<Item = &[u8]> {
         .map(without_mark)
 }
 
+/// Tables that were joined end to end may each have begun with a byte order mark.
 fn without_mark(text: &[u8]) -> &[u8] {
     text.strip_prefix(BYTE_ORDER_MARK).unwrap_or(text)
 }
@@ -106,7 +90,7 @@ pub(super) fn import(text: &[u8], columns: &[&str]) -> Result<Sheet> {
         bad_input!("{}", why_no_header(text, columns))
     };
     let mut sheet = Sheet::default();
-    let mut places = header.places(&mut sheet.headings);
+    let mut places = place_headings(&mut sheet.headings, &header.headings);
     let mut is_under_a_header = false;
     // The lines since the last sure row, as typed. They are titles if a header comes next.
     let mut doubtful: Vec<(&[u8], Line)> = Vec::new();
@@ -119,7 +103,7 @@ pub(super) fn import(text: &[u8], columns: &[&str]) -> Result<Sheet> {
                 sheet.add_title(typed);
             }
             header = next;
-            places = header.places(&mut sheet.headings);
+            places = place_headings(&mut sheet.headings, &header.headings);
             is_under_a_header = true;
             rest = after;
         } else {

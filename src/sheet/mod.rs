@@ -30,6 +30,8 @@ use crate::error::{Error, Result, bad_input};
 pub use number::Decimal;
 use number::Marks;
 
+pub(crate) const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
+
 /// A table with any columns.
 #[derive(Clone, Debug, Default)]
 pub struct Sheet {
@@ -224,6 +226,25 @@ pub fn is_heading(heading: &[u8], name: &str) -> bool {
         text.chars().flat_map(char::to_lowercase).map(|c| if c == ' ' { '_' } else { c })
     }
     plain(&trimmed(heading)).eq(plain(name.trim()))
+}
+
+/// Where each of `others` is among `headings`, which gain those that they lack. Headings may
+/// repeat, or be empty: the nth of a name in one list is the nth in the other.
+pub(crate) fn place_headings(
+    headings: &mut Vec<Vec<u8>>,
+    others: impl IntoIterator<Item: AsRef<[u8]>>,
+) -> Vec<usize> {
+    let mut places = Vec::new();
+    for other in others {
+        let name = trimmed(other.as_ref());
+        let is_free = |place: &usize| !places.contains(place);
+        let place = headings.iter().positions(|own| is_heading(own, &name)).find(is_free);
+        places.push(place.unwrap_or(headings.len()));
+        if place.is_none() {
+            headings.push(other.as_ref().to_vec());
+        }
+    }
+    places
 }
 
 fn no_column(names: &[&str], headings: &[Vec<u8>]) -> String {

@@ -1,21 +1,22 @@
-//! A table on disk, which loses no finished row.
+//! A table on disk, which loses no finished row and no note.
 //!
-//! The file is only ever appended to, or replaced whole by a rename. So at any moment it is a
-//! table, with at worst its last line torn. The lock is on the file itself, and each new file is
-//! locked before it takes the old one's name.
+//! The file is the user's, who may save over it at any time. Rows are appended to it as they come,
+//! except from the first sign of an edit until that edit has been read in whole. Meanwhile all the
+//! rows are kept in a journal beside it, which the next run takes up if this one cannot.
 
-use std::fs::{self, File, TryLockError};
-use std::io::{self, Read, Write};
+use std::fs::{self, File};
+use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant, SystemTime};
+use std::time::{Duration, Instant};
 
-use same_file::Handle;
-
-use super::{Row, Store, Table};
+use super::lock::Lock;
+use super::shared::{Saved, SharedFile, if_found};
+use super::{Store, Table};
 use crate::error::{Error, Result, bad_input};
 
-/// A row outlives the process as soon as it is written, and a power cut after this long.
-const SYNC_INTERVAL: Duration = Duration::from_secs(1);
+/// How long to wait at the end for an editor to finish saving, and how often to look.
+const PATIENCE: Duration = Duration::from_secs(3);
+const GLANCE: Duration = Duration::from_millis(20);
 
 /// A table, and the sole right to write its file.
 ///
@@ -31,126 +32,178 @@ const SYNC_INTERVAL: Duration = Duration::from_secs(1);
 /// # Ok::<(), inglenook::Error>(())
 /// ```
 pub struct TableFile {
-    /// With links followed, so that a rename replaces the file and not a link to it.
-    path: PathBuf,
-    file: Handle,
+    /// As it was given, for messages.
+    name: PathBuf,
+    file: SharedFile,
     table: Table,
-    /// The bytes that were found in the file, until it is first saved.
-    found: Option<Vec<u8>>,
-    /// The file's length and time after the last write, by which another's edit is noticed.
-    stamp: (u64, SystemTime),
-    /// When the oldest row that a power cut could still lose was written.
-    unsynced: Option<Instant>,
-    sorted: bool,
+    state: State,
+    /// While this is open, it has every row.
+    journal: Option<File>,
+    _lock: Lock,
+}
+
+/// How the file stands to the table in memory.
+#[derive(PartialEq)]
+enum State {
+    /// It is the table, byte for byte.
+    Sorted,
+    /// It has every row, under the table's own header.
+    Appended,
+    /// It has nothing that the table lacks, and is to be written afresh.
+    Behind,
+    /// It must be left alone until it is saved again, for this reason.
+    Unreadable(String),
 }
 
 impl TableFile {
-    /// Locks and reads the table at `path`, or starts one. Anything else is left untouched.
+    /// Locks and reads the table at `path`, or starts one. It writes nothing to it yet.
     pub fn open(path: &Path) -> Result<Self> {
+        let within = |error: Error| error.within(path.display());
         if fs::metadata(path).is_ok_and(|found| !found.is_file()) {
             bad_input!("{}: a table must be an ordinary file", path.display());
         }
-        let Some(file) = open_locked(path).map_err(Error::file(path))? else {
+        let real = without_links(path).map_err(Error::file(path))?;
+        let Some(lock) = Lock::take(&real).map_err(Error::file(path))? else {
             bad_input!(
                 "{}: another sweep or merge is writing this table, and holds its lock",
                 path.display()
             );
         };
-        Self::load(path, file)
-    }
-
-    fn load(path: &Path, file: Handle) -> Result<Self> {
-        let mut found = Vec::new();
-        file.as_file().read_to_end(&mut found).map_err(Error::file(path))?;
+        let journal = journal_of(&real);
+        let (file, saved) = SharedFile::open(real).map_err(Error::file(path))?;
+        let mut table = match saved {
+            Saved::Bytes(bytes) => Table::parse(&bytes).map_err(within)?,
+            Saved::NoFile => Table::default(),
+        };
+        if journal.exists() {
+            table.merge(Table::read(&journal)?).map_err(|error| error.within(journal.display()))?;
+        }
         Ok(Self {
-            table: Table::parse(&found).map_err(|error| error.within(path.display()))?,
-            path: fs::canonicalize(path).map_err(Error::file(path))?,
-            stamp: stamp(path).map_err(Error::file(path))?,
+            name: path.into(),
             file,
-            found: Some(found),
-            unsynced: None,
-            sorted: false,
+            table,
+            state: State::Behind,
+            journal: None,
+            _lock: lock,
         })
     }
 
     /// Adds another table's rows and columns. They reach the disk at the next [`save`](Self::save).
-    pub fn merge(&mut self, other: Table) {
-        self.table.merge(other);
-        self.sorted = false;
+    pub fn merge(&mut self, other: Table) -> Result<()> {
+        self.table.merge(other).map_err(|error| error.within(self.name.display()))?;
+        self.fall_behind();
+        Ok(())
     }
 
-    /// Replaces the file, atomically, with the sorted table.
+    /// Gives up the lock.
+    pub fn into_table(self) -> Table {
+        self.table
+    }
+
+    /// Replaces the file, atomically, with the sorted table. If two rows disagree it refuses, since
+    /// the sorted table would have only one of them.
     pub fn save(&mut self) -> Result<()> {
-        self.follow_edits(&[])?;
-        if !self.sorted {
+        if let Some(first) = self.table.disagreements().first() {
+            bad_input!("{}: {first}; delete the one that is wrong", self.name.display());
+        }
+        if self.state == State::Appended {
+            self.fall_behind();
+        }
+        self.flush()
+    }
+
+    /// Makes sure that the file has every row, in any order. If the user has saved something there
+    /// that cannot be read, it stays, and the error says where the rows are.
+    pub fn flush(&mut self) -> Result<()> {
+        self.file.compare().map_err(Error::file(&self.name))?;
+        let start = Instant::now();
+        while !self.catch_up()? {
+            if start.elapsed() > PATIENCE {
+                let cause = match &self.state {
+                    State::Unreadable(cause) => cause,
+                    _ => "another program is still writing it",
+                };
+                bad_input!(
+                    "{} was changed meanwhile, and is left as it is: {cause}. Every row is in {}, which the next sweep or merge into the table takes up",
+                    self.name.display(),
+                    journal_of(self.file.path()).display()
+                );
+            }
+            std::thread::sleep(GLANCE);
+        }
+        Ok(())
+    }
+
+    /// Notes that the file lacks something, and so does the journal.
+    fn fall_behind(&mut self) {
+        if !matches!(self.state, State::Unreadable(_)) {
+            self.state = State::Behind;
+        }
+        self.journal = None;
+    }
+
+    /// Takes in any edit, and writes the file if it is behind. Returns whether it has every row.
+    /// If it has not, the journal has.
+    fn catch_up(&mut self) -> Result<bool> {
+        if self.file.has_changed() {
+            self.start_journal()?;
+            match self.file.read_when_still().map_err(Error::file(&self.name))? {
+                Some(saved) => self.take_in(saved),
+                None => return Ok(false),
+            }
+        }
+        if self.state == State::Behind {
             let mut bytes = Vec::new();
             self.table.write(&mut bytes)?;
-            if self.found.as_ref() != Some(&bytes) {
-                self.replace(&bytes).map_err(Error::file(&self.path))?;
+            if self.file.replace(&bytes).map_err(Error::file(&self.name))? {
+                self.state = State::Sorted;
+                self.journal = None;
+                let journal = journal_of(self.file.path());
+                if_found(fs::remove_file(&journal)).map_err(Error::file(journal))?;
             }
-            (self.found, self.sorted) = (None, true);
+        }
+        let is_whole =
+            matches!(self.state, State::Sorted | State::Appended) && !self.file.has_changed();
+        if !is_whole {
+            self.start_journal()?;
+        }
+        Ok(is_whole)
+    }
+
+    fn take_in(&mut self, saved: Saved) {
+        let adopted = match saved {
+            Saved::NoFile => Ok(()),
+            Saved::Bytes(bytes) => Table::parse(&bytes).and_then(|edited| {
+                // An editor empties a file before it writes, and may take its time.
+                if edited.columns.is_none() || !edited.left_out.is_empty() {
+                    bad_input!("it is empty or half written");
+                }
+                self.table.adopt(edited)
+            }),
+        };
+        self.state = match adopted {
+            Ok(()) => State::Behind,
+            Err(cause) => State::Unreadable(cause.to_string()),
+        };
+    }
+
+    /// A journal that is there already is added to, since tables may be joined end to end.
+    fn start_journal(&mut self) -> Result<()> {
+        if self.journal.is_none() {
+            let path = journal_of(self.file.path());
+            let journal = File::options().append(true).create(true).open(&path);
+            self.journal = Some(journal.map_err(Error::file(path))?);
+            let mut bytes = Vec::new();
+            self.table.write(&mut bytes)?;
+            self.add_to_journal(&bytes)?;
         }
         Ok(())
     }
 
-    fn replace(&mut self, bytes: &[u8]) -> io::Result<()> {
-        // Under the lock one name is enough, and the next run clears up after one that was killed.
-        let draft = self.path.with_added_extension("sorting");
-        let _ = fs::remove_file(&draft);
-        let mut file = File::options().read(true).append(true).create_new(true).open(&draft)?;
-        let written = (|| {
-            try_lock(&file)?;
-            file.write_all(bytes)?;
-            // Some file systems have no permissions to copy.
-            let _ = file.set_permissions(self.file.as_file().metadata()?.permissions());
-            file.sync_all()?;
-            fs::rename(&draft, &self.path)
-        })();
-        written.inspect_err(|_| drop(fs::remove_file(&draft)))?;
-        // This makes the new name durable, on the systems that can open a folder.
-        let _ = self.path.parent().map(|folder| File::open(folder)?.sync_all());
-        (self.file, self.stamp, self.unsynced) =
-            (Handle::from_file(file)?, stamp(&self.path)?, None);
-        Ok(())
-    }
-
-    /// An editor heeds no lock. If one has saved the file meanwhile, its notes and the rows of both
-    /// are kept. If what it saved is no table, the rows go to a file beside it.
-    fn follow_edits(&mut self, waiting: &[Row]) -> Result<()> {
-        if stamp(&self.path).is_ok_and(|stamp| stamp == self.stamp) {
-            return Ok(());
-        }
-        let _ = self.file.as_file().unlock();
-        match Self::open(&self.path) {
-            Ok(edited) => {
-                let own = std::mem::replace(self, edited);
-                self.merge(own.table.without_notes());
-                Ok(())
-            }
-            Err(cause) => {
-                let rescue = self.path.with_extension("rescued.csv");
-                let mut file = Self::open(&rescue)?;
-                file.merge(self.table.clone());
-                file.table.add(waiting.to_vec())?;
-                file.save()?;
-                bad_input!(
-                    "the table was changed during the sweep, so its rows are now in {}: {cause}",
-                    rescue.display()
-                )
-            }
-        }
-    }
-
-    fn append(&mut self, rows: &[Row]) -> io::Result<()> {
-        if !rows.is_empty() {
-            self.table.write_rows(rows, csv::Writer::from_writer(self.file.as_file()))?;
-            (self.stamp, self.sorted) = (stamp(&self.path)?, false);
-            self.unsynced.get_or_insert_with(Instant::now);
-        }
-        match self.unsynced.take_if(|oldest| oldest.elapsed() >= SYNC_INTERVAL) {
-            Some(_) => self.file.as_file().sync_data(),
-            None => Ok(()),
-        }
+    fn add_to_journal(&mut self, bytes: &[u8]) -> Result<()> {
+        let Some(journal) = &mut self.journal else { return Ok(()) };
+        let written = journal.write_all(bytes).and_then(|()| journal.sync_data());
+        written.map_err(Error::file(journal_of(self.file.path())))
     }
 }
 
@@ -159,43 +212,38 @@ impl Store for TableFile {
         &self.table
     }
 
-    fn add(&mut self, rows: Vec<Row>) -> Result<()> {
-        if !rows.is_empty() {
-            self.follow_edits(&rows)?;
+    fn add(&mut self, rows: Table) -> Result<()> {
+        let columns = self.table.columns_with(&rows).ok();
+        if columns != Some(self.table.columns) || !rows.note_columns.is_empty() {
+            self.merge(rows)?;
+        } else if rows.rows().len() > 0 {
+            let mut lines = Vec::new();
+            self.table.write_rows(rows.rows(), &mut lines)?;
+            self.table.merge(rows)?;
+            self.add_to_journal(&lines)?;
+            if matches!(self.state, State::Sorted | State::Appended) {
+                let is_appended = self.file.append(&lines).map_err(Error::file(&self.name))?;
+                self.state = if is_appended { State::Appended } else { State::Behind };
+            }
         }
-        // Rows can be appended only to a file in this program's own form.
-        if self.found.is_some() {
-            self.save()?;
-        }
-        self.append(&rows).map_err(Error::file(&self.path))?;
-        self.table.add(rows)
+        self.catch_up()?;
+        self.file.sync().map_err(Error::file(&self.name))
     }
 }
 
-fn stamp(path: &Path) -> io::Result<(u64, SystemTime)> {
-    let metadata = fs::metadata(path)?;
-    Ok((metadata.len(), metadata.modified()?))
-}
-
-/// Whether the lock was free. Some clusters' file systems have no locks, and must do without.
-fn try_lock(file: &File) -> io::Result<bool> {
-    match file.try_lock() {
-        Err(TryLockError::WouldBlock) => Ok(false),
-        Err(TryLockError::Error(cause)) if cause.kind() != io::ErrorKind::Unsupported => Err(cause),
-        _ => Ok(true),
+/// The path of the file itself, so that a rename replaces it and not a link to it.
+fn without_links(path: &Path) -> std::io::Result<PathBuf> {
+    if path.is_symlink() && !path.exists() {
+        File::create(path)?;
     }
+    if path.exists() { fs::canonicalize(path) } else { std::path::absolute(path) }
 }
 
-fn open_locked(path: &Path) -> io::Result<Option<Handle>> {
-    loop {
-        let file = File::options().read(true).append(true).create(true).open(path)?;
-        if !try_lock(&file)? {
-            return Ok(None);
-        }
-        // The last holder may have replaced the file between the opening and the locking.
-        let file = Handle::from_file(file)?;
-        if file == Handle::from_path(path)? {
-            return Ok(Some(file));
-        }
+/// `grid.rescued.csv` for `grid.csv`.
+fn journal_of(table: &Path) -> PathBuf {
+    if table.extension().is_some_and(|extension| extension == "csv") {
+        table.with_extension("rescued.csv")
+    } else {
+        table.with_added_extension("rescued.csv")
     }
 }

@@ -1,14 +1,19 @@
-//! A grid of layouts, as flags or an experiment file give it.
+//! A grid of layouts, and what is asked of them.
 
 use std::ops::RangeInclusive;
+use std::str::FromStr;
+use std::sync::Arc;
 
-use itertools::{Either, Itertools};
+use itertools::Itertools;
 use xxhash_rust::xxh64::xxh64;
 
+use super::job::Question;
 use super::range::Ranges;
-use crate::analysis::Wanted;
+use super::sets::Sets;
+use super::slice::Slice;
 use crate::error::{Error, Result, bad_input, too_large};
 use crate::puzzle::{Layout, MAX_CAPACITY, MAX_TRACKS, MAX_WAGONS, Puzzle};
+use crate::setting::Setting::{self, ByShape, Headshunt, NoDiameter, SidingCount, Wagons};
 use crate::theory;
 
 /// The most combinations that the grids of one sweep may have, puzzles or not.
@@ -17,49 +22,60 @@ pub const MAX_COMBINATIONS: usize = 5_000_000;
 const MAX_TRACKS_IN_ALL: usize = 50_000_000;
 
 /// Every combination of some ranges. What is left out keeps its classic value.
-#[derive(Clone, Debug, Default, PartialEq, Eq, clap::Args)]
-#[command(next_help_heading = "Grid")]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Grid {
-    /// How many wagons or cards, such as 2..9 or 4,6,8 (default: 8)
-    #[arg(short, long, value_name = "RANGES")]
+    /// How many wagons or cards.
     pub wagons: Option<Ranges>,
-    /// The headshunts, such as 1..4 or 1..w (default: 3)
-    #[arg(short = 'H', long, value_name = "RANGES")]
+    /// The headshunts.
     pub headshunt: Option<Ranges>,
-    /// Take every choice of s sidings, or of s + 1 piles, from one range
-    #[arg(short, long, value_name = "RANGES")]
+    /// Takes every choice of s sidings, or of s + 1 piles, from one range.
     pub s: Option<Ranges>,
-    /// The sidings: one range with -s, or else an entry for each (default: 3,3,5)
-    #[arg(short = 'm', long, value_name = "RANGES")]
+    /// The sidings: one range with `s`, or else an entry for each.
     pub sidings: Option<Ranges>,
-    /// Play Cards in Piles: one range with -s, or else an entry for each pile, such as w-1,w-1,1
-    #[arg(long, value_name = "RANGES", conflicts_with_all = ["headshunt", "sidings"])]
+    /// Plays Cards in Piles, with piles that are given as the sidings are.
     pub piles: Option<Ranges>,
-    /// Keep only the layouts of these kinds
-    #[arg(long, value_name = "KIND,...", value_delimiter = ',')]
+    /// Keeps only the layouts that are of all these kinds.
     pub only: Option<Vec<Filter>>,
-    /// Keep only N layouts of each grid, drawn evenly. A larger sample contains a smaller one
-    #[arg(long, value_name = "N")]
+    /// Keeps only so many layouts, drawn evenly. A larger sample contains a smaller one.
     pub sample: Option<usize>,
-    /// Draw another sample (default: 0)
-    #[arg(long, value_name = "N")]
+    /// Draws another sample.
     pub seed: Option<u64>,
-    /// Give the counts and the connectivity alone, which need no search
-    #[arg(long, num_args = 0, default_missing_value = "true")]
+    /// Asks for the counts and the connectivity alone, which need no search.
     pub no_diameter: Option<bool>,
+    /// Asks for the radius and the mean distance as well.
+    pub by_shape: Option<bool>,
+    /// Asks for the worst case from these starts, in place of the diameter. It is `anywhere` if
+    /// only `to` is given.
+    pub from: Option<String>,
+    /// Asks for the worst case to these goals. It is `sorted` if only `from` is given.
+    pub to: Option<String>,
 }
 
 /// A kind of layout. The paper's theorems choose the layouts here, but fill in no computed cell.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Filter {
-    /// Connected, by Theorem 1 or Lemma 2
+    /// Connected, by Theorem 1 or Lemma 2.
     Connected,
-    /// Not connected, by the same
+    /// Not connected, by the same.
     Disconnected,
-    /// Connected, but not with any one siding or pile shortened
+    /// Connected, but not with any one siding or pile shortened.
     Tightest,
-    /// With all its sidings or piles of one length
+    /// With all its sidings or piles of one length.
     Equal,
+}
+
+impl FromStr for Filter {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        Ok(match &*text.trim().to_lowercase() {
+            "connected" => Self::Connected,
+            "disconnected" => Self::Disconnected,
+            "tightest" => Self::Tightest,
+            "equal" => Self::Equal,
+            _ => bad_input!("{text:?} is not one of connected, disconnected, tightest, equal"),
+        })
+    }
 }
 
 impl Filter {
@@ -82,14 +98,28 @@ impl Filter {
     }
 }
 
+/// What one combination of a grid comes to.
+pub(super) enum Combination {
+    /// A layout, with its sidings or piles ascending.
+    Layout(Layout),
+    /// It is no puzzle, for this reason.
+    NoPuzzle(Error),
+    /// It has no starts or no goals, for this reason.
+    EmptySet(Error),
+}
+
 impl Grid {
     /// This grid, with whatever it leaves out taken from `defaults`.
     #[must_use]
     pub fn or(&self, defaults: &Self) -> Self {
-        let (own, mut defaults) = (self.clone(), defaults.clone());
+        let own = self.clone();
+        let mut defaults = defaults.clone();
         if let Some(tracks) = own.sidings.as_ref().or(own.piles.as_ref()) {
             (defaults.sidings, defaults.piles) = (None, None);
             defaults.s.take_if(|_| tracks.entries() > 1);
+        }
+        if own.no_diameter == Some(true) || own.by_shape == Some(true) {
+            (defaults.no_diameter, defaults.by_shape) = (None, None);
         }
         let piles = own.piles.or(defaults.piles);
         Self {
@@ -102,23 +132,46 @@ impl Grid {
             sample: own.sample.or(defaults.sample),
             seed: own.seed.or(defaults.seed),
             no_diameter: own.no_diameter.or(defaults.no_diameter),
+            by_shape: own.by_shape.or(defaults.by_shape),
+            from: own.from.or(defaults.from),
+            to: own.to.or(defaults.to),
         }
     }
 
-    pub(super) fn wanted(&self) -> Wanted {
-        if self.no_diameter == Some(true) { Wanted::Counts } else { Wanted::Diameter }
+    pub(super) fn question(&self) -> Result<Question> {
+        let asks_worst_case = self.from.is_some() || self.to.is_some();
+        Ok(match (self.no_diameter == Some(true), self.by_shape == Some(true)) {
+            (true, true) => bad_input!("{ByShape} needs the searches that {NoDiameter} leaves out"),
+            (false, false) if asks_worst_case => {
+                let from = self.from.as_deref().unwrap_or("anywhere");
+                Question::WorstCase(Arc::new(Sets::new(
+                    from,
+                    self.to.as_deref().unwrap_or("sorted"),
+                )))
+            }
+            (_, by_shape) if asks_worst_case => bad_input!(
+                "{} is for a table of diameters, but {} or {} makes one of worst cases",
+                if by_shape { ByShape } else { NoDiameter },
+                Setting::From,
+                Setting::To
+            ),
+            (true, false) => Question::Counts,
+            (false, false) => Question::Diameter,
+            (false, true) => Question::ByShape,
+        })
     }
 
     /// Refuses `grids` if they are too large to list, without listing them.
     pub(super) fn check_size(grids: &[Self]) -> Result<()> {
-        let (mut combinations, mut tracks) = (0_usize, 0_usize);
+        let mut combinations = 0_usize;
+        let mut tracks = 0_usize;
         for grid in grids {
             grid.each_slice(|slice| {
                 combinations = combinations.saturating_add(slice.len());
                 tracks = tracks.saturating_add(slice.len().saturating_mul(slice.tracks));
                 if combinations > MAX_COMBINATIONS || tracks > MAX_TRACKS_IN_ALL {
                     too_large!(
-                        "the grid has more than the limit of {MAX_COMBINATIONS} combinations, or of {MAX_TRACKS_IN_ALL} tracks in all; narrow -w, -H, -s or the capacities"
+                        "the grid has more than the limit of {MAX_COMBINATIONS} combinations, or of {MAX_TRACKS_IN_ALL} tracks in all; narrow {Wagons}, {Headshunt}, {SidingCount} or the capacities"
                     );
                 }
                 Ok(())
@@ -127,33 +180,59 @@ impl Grid {
         Ok(())
     }
 
-    /// The layouts, with their sidings or piles ascending, and why each other combination is none.
-    pub(super) fn layouts(&self, mut skip: impl FnMut(Error)) -> Result<Vec<Layout>> {
+    /// Visits each combination that `only` does not rule out. A layout may come more than once.
+    /// Returns the first sidings or piles that had to be put in ascending order, as they were given.
+    pub(super) fn each_combination(
+        &self,
+        mut visit: impl FnMut(Combination) -> Result<()>,
+    ) -> Result<Option<Vec<usize>>> {
+        let question = self.question()?;
         let puzzle = if self.piles.is_some() { Puzzle::Cards } else { Puzzle::Inglenook };
-        let mut layouts = Vec::new();
+        let mut reordered = None;
         self.each_slice(|slice| {
-            for capacities in slice.combinations() {
-                match Layout::new(puzzle, slice.wagons, capacities) {
-                    Ok(layout) if self.only.iter().flatten().all(|kind| kind.admits(&layout)) => {
-                        layouts.push(layout);
-                    }
-                    Ok(_) => {}
-                    Err(cause @ Error::BadInput(_)) => skip(cause),
+            slice.each(|mut capacities| {
+                let sidings = &mut capacities[usize::from(puzzle == Puzzle::Inglenook)..];
+                let given = (reordered.is_none() && !sidings.is_sorted()).then(|| sidings.to_vec());
+                sidings.sort_unstable();
+                let layout = match Layout::new(puzzle, slice.wagons, capacities) {
+                    Ok(layout) => layout,
+                    Err(cause @ Error::BadInput(_)) => return visit(Combination::NoPuzzle(cause)),
                     Err(limit) => return Err(limit),
+                };
+                if !self.only.iter().flatten().all(|kind| kind.admits(&layout)) {
+                    return Ok(());
                 }
-            }
-            Ok(())
+                if let Some(given) = given {
+                    if question.sets().is_some_and(Sets::name_tracks) {
+                        bad_input!(
+                            "a table has the sidings or piles in ascending order; give them so, and not as {}, and write the patterns to match",
+                            given.iter().join(",")
+                        );
+                    }
+                    reordered = Some(given);
+                }
+                if let Some(sets) = question.sets()
+                    && let Err(cause) = sets.on(&layout)
+                    && !sets.are_on(&layout)?
+                {
+                    return visit(Combination::EmptySet(cause));
+                }
+                visit(Combination::Layout(layout))
+            })
         })?;
-        layouts.sort_unstable();
-        layouts.dedup();
-        if let Some(size) = self.sample {
-            // A published hash, so that a file names the same sample in every version.
-            let lot =
-                |layout: &Layout| xxh64(layout.to_string().as_bytes(), self.seed.unwrap_or(0));
-            layouts.sort_by_cached_key(lot);
-            layouts.truncate(size);
-        }
-        Ok(layouts)
+        Ok(reordered)
+    }
+
+    /// A sample is the layouts with the lowest lots. The hash is a published one, and the text
+    /// must never change, so that a file names the same sample in every version.
+    pub(super) fn lot(&self, layout: &Layout) -> u64 {
+        let tracks = match layout.headshunt() {
+            Some(headshunt) => format!("-H {headshunt} -m"),
+            None => "--piles".into(),
+        };
+        let text =
+            format!("-w {} {tracks} {}", layout.wagons(), layout.sidings().iter().format(","));
+        xxh64(text.as_bytes(), self.seed.unwrap_or(0))
     }
 
     /// Visits the combinations for each w and s that has any.
@@ -168,15 +247,15 @@ impl Grid {
         let listed_s = sidings.entries() - usize::from(self.piles.is_some());
         let s = given(&self.s, &[listed_s]);
         if wagons.depends_on_wagons() {
-            bad_input!("--wagons: the number of wagons cannot depend on w");
+            bad_input!("{Wagons}: the number of wagons cannot depend on w");
         }
         if sidings.entries() > 1 && s != Ranges::of(&[listed_s]) {
             bad_input!(
-                "-s: the capacities have an entry for each track, so s is {listed_s}; for every choice of s capacities give one range, such as 1..5"
+                "{SidingCount}: the capacities have an entry for each track, so s is {listed_s}; for every choice of s capacities give one range, such as 1..5"
             );
         }
         if wagons.at(0).iter().any(|range| *range.end() > MAX_WAGONS) {
-            too_large!("--wagons: the grid goes past the limit of {MAX_WAGONS} wagons");
+            too_large!("{Wagons}: the grid goes past the limit of {MAX_WAGONS} wagons");
         }
         for w in wagons.at(0).into_iter().flatten() {
             let headshunts = self.piles.is_none().then(|| headshunt.at(w));
@@ -184,12 +263,12 @@ impl Grid {
             if slice.sidings.iter().any(RangeInclusive::is_empty) || slice.len() == 0 {
                 continue;
             }
-            let tracks = slice.sidings.iter().chain(slice.headshunts.iter().flatten());
-            if { tracks }.any(|range| *range.end() > MAX_CAPACITY) {
+            let mut tracks = slice.sidings.iter().chain(slice.headshunts.iter().flatten());
+            if tracks.any(|range| *range.end() > MAX_CAPACITY) {
                 too_large!("the grid goes past the limit of {MAX_CAPACITY} on a track's capacity");
             }
             if s.at(w).iter().any(|range| *range.end() >= MAX_TRACKS) {
-                too_large!("-s: the grid goes past the limit of {MAX_TRACKS} tracks");
+                too_large!("{SidingCount}: the grid goes past the limit of {MAX_TRACKS} tracks");
             }
             for s in s.at(w).into_iter().flatten() {
                 slice.tracks = s + 1;
@@ -197,51 +276,5 @@ impl Grid {
             }
         }
         Ok(())
-    }
-}
-
-/// The combinations with one w and one s.
-struct Slice {
-    wagons: usize,
-    tracks: usize,
-    /// Cards have none.
-    headshunts: Option<Vec<RangeInclusive<usize>>>,
-    /// One range for all the sidings or piles, or one for each.
-    sidings: Vec<RangeInclusive<usize>>,
-}
-
-impl Slice {
-    fn siding_count(&self) -> usize {
-        self.tracks - usize::from(self.headshunts.is_some())
-    }
-
-    /// How many combinations there are, or some number past the limit.
-    fn len(&self) -> usize {
-        let width = |range: &RangeInclusive<usize>| range.size_hint().0;
-        let headshunts = self.headshunts.as_ref().map_or(1, |list| list.iter().map(width).sum());
-        headshunts.saturating_mul(match &self.sidings[..] {
-            // The multisets of k from n number C(n + k − 1, k).
-            [range] => (0..self.siding_count())
-                .try_fold(1_usize, |ways, k| Some(ways.checked_mul(width(range) + k)? / (k + 1)))
-                .unwrap_or(usize::MAX),
-            ranges => ranges.iter().map(width).fold(1, usize::saturating_mul),
-        })
-    }
-
-    /// The capacities of all the tracks, for each combination.
-    fn combinations(&self) -> impl Iterator<Item = Vec<usize>> {
-        let choices = match &self.sidings[..] {
-            [range] => {
-                Either::Left(range.clone().combinations_with_replacement(self.siding_count()))
-            }
-            ranges => Either::Right(ranges.iter().cloned().multi_cartesian_product()),
-        };
-        let headshunts: Vec<Vec<usize>> = match &self.headshunts {
-            Some(list) => list.iter().cloned().flatten().map(|h| vec![h]).collect(),
-            None => vec![vec![]],
-        };
-        choices.update(|sidings| sidings.sort_unstable()).flat_map(move |sidings| {
-            headshunts.iter().map(|headshunt| [&headshunt[..], &sidings].concat()).collect_vec()
-        })
     }
 }

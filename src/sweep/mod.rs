@@ -14,25 +14,44 @@
 //! # Ok::<(), inglenook::Error>(())
 //! ```
 
-mod cell;
+// What is asked.
 mod experiment;
-mod file;
 mod grid;
-mod jobs;
-mod pace;
+mod keys;
 mod range;
+mod sets;
+mod slice;
+
+// What is known.
+mod answer;
+mod columns;
 mod read;
 mod row;
-mod schedule;
 mod table;
+
+// Where it is kept.
+mod file;
+mod lock;
+mod shared;
+
+// How the rest is found.
+mod job;
+mod list;
+mod pace;
+mod schedule;
+mod shard;
 mod timings;
 
+pub use answer::{Answer, Graph, WorstCase};
+pub use columns::{Kind, LAYOUT_FIELDS};
 pub use experiment::Experiment;
 pub use file::TableFile;
 pub use grid::{Filter, Grid, MAX_COMBINATIONS};
-pub use jobs::{MAX_SHARDS, Shard, Sweep};
+pub use job::Finished;
+pub use list::Sweep;
 pub use range::Ranges;
 pub use row::Row;
-pub use schedule::{Finished, Headway, Store, Watcher};
-pub use table::Table;
+pub use schedule::{Headway, Watcher};
+pub use shard::{MAX_SHARDS, Shard};
+pub use table::{Store, Table};
 pub use timings::Timings;

@@ -8,13 +8,13 @@ use crate::error::{Error, Result, bad_input};
 
 /// A number, or ⌊(w + inner) / divisor⌋ + outer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum End {
+pub(super) enum End {
     Number(usize),
     OfWagons { inner: i64, divisor: i64, outer: i64 },
 }
 
 impl End {
-    fn at(self, w: usize) -> i64 {
+    pub fn at(self, w: usize) -> i64 {
         match self {
             Self::Number(number) => number as i64,
             Self::OfWagons { inner, divisor, outer } => {
@@ -23,11 +23,22 @@ impl End {
         }
     }
 
-    fn parse(text: &str) -> Result<Self> {
+    pub fn parse(text: &str) -> Result<Self> {
         let text = text.split_whitespace().join(" ").to_lowercase();
         if !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit()) {
-            // Every limit is far below this, so a longer number is refused by the limit of its flag.
+            // Every limit is far below this, so a longer number is refused by one of them.
             return Ok(Self::Number(text.parse().unwrap_or(u32::MAX) as usize));
+        }
+        let numbers = text.split(['-', '–']).map(str::trim).collect_vec();
+        if numbers.len() > 1 && numbers.iter().all(|number| number.parse::<u32>().is_ok()) {
+            let range = match numbers[..] {
+                [from, to] => format!(", or {from}..{to} for a range"),
+                _ => String::new(),
+            };
+            bad_input!(
+                "in a sweep a dash subtracts, as in w-1, so {text:?} is no list; write {}{range}",
+                numbers.join(",")
+            );
         }
         match Self::of_wagons(&text) {
             Some(end) => Ok(end),

@@ -1,122 +1,34 @@
-//! Reading a table, as a sweep left it or as a spreadsheet saved it.
+//! From the cells of an imported sheet to typed rows.
 
-use std::io::Read;
+use std::collections::HashMap;
+use std::fs::File;
+use std::io::{BufRead, BufReader};
 use std::path::Path;
 
-use csv::ByteRecord;
-use encoding_rs_io::DecodeReaderBytesBuilder;
 use itertools::Itertools;
+use num_bigint::BigUint;
 
-use super::row::{Row, read_status};
-use super::table::{Table, io_error};
-use crate::analysis::FIELDS;
+use super::answer::{Answer, Graph, WorstCase};
+use super::columns::{BY_SHAPE_FIELDS, Columns, Kind};
+use super::sets::Sets;
+use super::{Row, Table};
+use crate::analysis::{Status, Wanted, analyze};
+use crate::control::Control;
 use crate::error::{Error, Result, bad_input};
+use crate::graph::{Counts, factorial};
+use crate::puzzle::{Layout, Puzzle};
+use crate::search;
+use crate::sheet::{Decimal, Line, Sheet};
 
-/// How many lines may stand above the header.
-const MAX_TITLE_LINES: usize = 100;
+/// The columns by which the header of either kind of table is found.
+const SOUGHT: [&str; 6] = ["puzzle", "wagons", "s", "headshunt", "capacities", "status"];
+/// The significant digits that a spreadsheet keeps of a number.
+const KEPT_DIGITS: usize = 15;
 
-/// Turns UTF-16 into UTF-8, by its byte order mark. Other bytes pass as they are, so that a note
-/// in any encoding is written back unharmed.
-pub(super) fn decode(bytes: &[u8]) -> Result<Vec<u8>> {
-    let mut text = Vec::with_capacity(bytes.len());
-    let mut decoder = DecodeReaderBytesBuilder::new();
-    decoder.utf8_passthru(true).strip_bom(true).build(bytes).read_to_end(&mut text)?;
-    Ok(text)
-}
-
-fn ends_line(byte: &u8) -> bool {
-    matches!(byte, b'\r' | b'\n')
-}
-
-/// The number of the line on which a byte stands.
-pub(super) fn line_at(text: &[u8], byte: usize) -> usize {
-    1 + (0..byte.min(text.len()))
-        .filter(|&i| ends_line(&text[i]) && !text[i..].starts_with(b"\r\n"))
-        .count()
-}
-
-fn reader(text: &[u8], delimiter: u8) -> csv::Reader<&[u8]> {
-    csv::ReaderBuilder::new()
-        .has_headers(false)
-        .flexible(true)
-        .delimiter(delimiter)
-        .from_reader(text)
-}
-
-fn is_heading(cell: &[u8], field: &str) -> bool {
-    String::from_utf8_lossy(cell).trim().replace(' ', "_").eq_ignore_ascii_case(field)
-}
-
-/// Where the header starts, and its delimiter: the line and the delimiter that give every field.
-fn find_header(text: &[u8]) -> Result<(usize, u8)> {
-    let (mut start, mut fewest_missing) = (0, FIELDS.to_vec());
-    for line in text.split_inclusive(ends_line).take(2 * MAX_TITLE_LINES) {
-        for delimiter in *b",;\t" {
-            let cells = reader(line, delimiter).byte_records().flatten().next().unwrap_or_default();
-            let mut missing = FIELDS.to_vec();
-            missing.retain(|field| !cells.iter().any(|cell| is_heading(cell, field)));
-            if missing.is_empty() {
-                return Ok((start, delimiter));
-            }
-            fewest_missing = std::cmp::min_by_key(fewest_missing, missing, Vec::len);
-        }
-        start += line.len();
-    }
-    if text.contains(&0) {
-        bad_input!("this is not a sweep table: it is not text; save it as CSV, in UTF-8");
-    }
-    bad_input!("this is not a sweep table: it has no column {}", fewest_missing.join(", "))
-}
-
-/// Which cell of a line holds what.
-struct Columns {
-    fields: Vec<usize>,
-    notes: Vec<usize>,
-    /// The decimal mark.
-    point: char,
-}
-
-impl Columns {
-    fn new(header: &ByteRecord, delimiter: u8) -> Result<Self> {
-        let place = |field: &str| match header
-            .iter()
-            .positions(|cell| is_heading(cell, field))
-            .exactly_one()
-        {
-            Ok(place) => Ok(place),
-            Err(_) => bad_input!("the header must have exactly one column {field}"),
-        };
-        let fields: Vec<usize> = FIELDS.into_iter().map(place).try_collect()?;
-        let notes = (0..header.len()).filter(|place| !fields.contains(place)).collect();
-        Ok(Self { fields, notes, point: if delimiter == b';' { ',' } else { '.' } })
-    }
-
-    fn row(&self, line: &ByteRecord) -> Result<Row> {
-        let width = self.fields.len() + self.notes.len();
-        if line.iter().skip(width).any(|cell| !cell.trim_ascii().is_empty()) {
-            bad_input!("it has {} cells, and the header has {width}", line.len());
-        }
-        let cell = |&place: &usize| line.get(place).unwrap_or_default();
-        let texts =
-            self.fields.iter().map(|place| String::from_utf8_lossy(cell(place))).collect_vec();
-        // R writes NA for an empty cell.
-        let texts =
-            texts.iter().map(|text| text.trim()).map(|text| if text == "NA" { "" } else { text });
-        let mut row = Row::read(&texts.collect_vec(), self.point)?;
-        row.notes = self.notes.iter().map(|place| cell(place).to_vec()).collect();
-        Ok(row)
-    }
-
-    /// Whether a last line with no line break is the start of a row that a sweep was writing.
-    /// The status comes last, so a row that has one is whole. A power cut can leave zero bytes.
-    fn is_torn(&self, line: &ByteRecord) -> bool {
-        let cell = |place: usize| String::from_utf8_lossy(line.get(place).unwrap_or_default());
-        let starts = |puzzle: &&str| puzzle.starts_with(cell(0).trim_end_matches('\0'));
-        self.fields.iter().copied().eq(0..FIELDS.len())
-            && line.len() <= FIELDS.len()
-            && ["inglenook", "cards"].iter().any(starts)
-            && read_status(&cell(FIELDS.len() - 1)).is_err()
-    }
+/// The memory for `rows` that are `text` bytes long in all. It covers the worst moment, when a
+/// file that the user has saved is read beside the table that a sweep holds.
+pub(super) fn memory_of_rows(rows: usize, text: u64) -> u128 {
+    2200 * rows as u128 + 6 * u128::from(text)
 }
 
 impl Table {
@@ -126,69 +38,308 @@ impl Table {
         Self::parse(&bytes).map_err(|error| error.within(path.display()))
     }
 
-    /// Reads the bytes of a table's file. An empty file is an empty table.
-    pub fn parse(bytes: &[u8]) -> Result<Self> {
-        let text = decode(bytes)?;
-        let mut table = Self::default();
-        if FIELDS.join(",").as_bytes().starts_with(text.trim_ascii()) {
-            return Ok(table);
-        }
-        let (start, delimiter) = find_header(&text)?;
-        let titles = String::from_utf8_lossy(&text[..start]);
-        let titles =
-            titles.split(['\r', '\n']).map(|title| title.trim_matches([',', ';', '\t', ' ']));
-        table.left_out.extend(
-            titles.filter(|title| !title.is_empty()).map(|title| format!("the title {title:?}")),
-        );
-
-        let mut lines = reader(&text[start..], delimiter);
-        let (mut header, mut line) = (ByteRecord::new(), ByteRecord::new());
-        lines.read_byte_record(&mut header).map_err(io_error)?;
-        let columns = Columns::new(&header, delimiter)?;
-        let mut rows = Vec::new();
-        while lines.read_byte_record(&mut line).map_err(io_error)? {
-            // Tables that were joined end to end repeat their header.
-            if line == header || line.as_slice().trim_ascii().is_empty() {
-                continue;
+    /// The memory that it takes to read a table's file and keep it, without reading it in.
+    pub fn memory_of_file(path: &Path) -> Result<u128> {
+        let measure = || {
+            let mut file = BufReader::new(File::open(path)?);
+            let (mut feeds, mut returns, mut length) = (0, 0, 0);
+            while let part @ [_, ..] = file.fill_buf()? {
+                feeds += part.iter().filter(|&&byte| byte == b'\n').count();
+                returns += part.iter().filter(|&&byte| byte == b'\r').count();
+                let read = part.len();
+                length += read as u64;
+                file.consume(read);
             }
-            let [from, to] = [line.position().unwrap_or(lines.position()), lines.position()]
-                .map(|position| start + position.byte() as usize);
-            let from = from + text[from..].iter().take_while(|byte| ends_line(byte)).count();
-            let place = || format!("line {}", line_at(&text, from));
-            match columns.row(&line) {
-                Ok(_) if swallows_rows(&line, &text[from..to]) => {
-                    bad_input!("{}: a quotation mark is never closed", place())
-                }
-                Ok(row) => rows.push(row),
-                Err(_) if !text[from..].iter().any(ends_line) && columns.is_torn(&line) => {
-                    table.left_out.push(format!("{}, which is torn", place()));
-                }
-                Err(error) => return Err(error.within(place())),
-            }
-        }
-
-        // A spreadsheet may pad its lines with columns that have neither a heading nor a cell.
-        let headings = columns.notes.iter().map(|&place| header[place].to_vec()).collect_vec();
-        let in_use = |note: usize| rows.iter().any(|row| !row.notes[note].trim_ascii().is_empty());
-        let kept = headings
-            .iter()
-            .enumerate()
-            .map(|(note, heading)| !heading.trim_ascii().is_empty() || in_use(note))
-            .collect_vec();
-        let keep = |cells: Vec<_>| {
-            cells.into_iter().zip(&kept).filter(|pair| *pair.1).map(|pair| pair.0).collect()
+            Ok(memory_of_rows(feeds.max(returns), length))
         };
-        table.note_columns = keep(headings);
-        for mut row in rows {
-            row.notes = keep(row.notes);
-            table.insert(row);
+        if path.is_file() { measure().map_err(Error::file(path)) } else { Ok(0) }
+    }
+
+    /// Reads the bytes of a table's file. An empty file is an empty table. A count that a
+    /// spreadsheet has rounded is computed afresh.
+    pub fn parse(bytes: &[u8]) -> Result<Self> {
+        let text = bytes.strip_prefix(crate::sheet::BYTE_ORDER_MARK).unwrap_or(bytes).trim_ascii();
+        let is_torn_header = |kind| {
+            let header = Columns { kind, by_shape: false }.fields().join(",");
+            text.len() < header.len() && header.as_bytes().starts_with(text)
+        };
+        if is_torn_header(Kind::Diameters) || is_torn_header(Kind::WorstCases) {
+            return Ok(Self::default());
+        }
+        let sheet = Sheet::parse(bytes, &SOUGHT).map_err(|error| {
+            if Sheet::has_header(bytes, &SOUGHT) { error } else { error.within(NO_TABLE) }
+        })?;
+        Reader::new(&sheet)?.table()
+    }
+
+    /// The same, or `None` if the file lacks the columns of either kind of table.
+    pub fn parse_if_any(bytes: &[u8]) -> Result<Option<Self>> {
+        let has_header =
+            |kind| Sheet::has_header(bytes, &Columns { kind, by_shape: false }.fields());
+        let is_table = has_header(Kind::Diameters) || has_header(Kind::WorstCases);
+        is_table.then(|| Self::parse(bytes)).transpose()
+    }
+}
+
+const NO_TABLE: &str = "this is not a sweep table";
+
+/// A sheet, and which of its columns holds what.
+struct Reader<'a> {
+    sheet: &'a Sheet,
+    columns: Columns,
+    places: HashMap<&'static str, usize>,
+    notes: Vec<usize>,
+    /// For counting again.
+    control: Control,
+}
+
+impl<'a> Reader<'a> {
+    fn new(sheet: &'a Sheet) -> Result<Self> {
+        let missing = |kind| {
+            let mut fields = Columns { kind, by_shape: false }.fields();
+            fields.retain(|field| matches!(sheet.find(field), Ok(None)));
+            fields
+        };
+        let kind = match [Kind::Diameters, Kind::WorstCases].map(missing) {
+            [a, b] if a.is_empty() && b.is_empty() => {
+                bad_input!("it has diameters and worst cases; one file holds one kind")
+            }
+            [a, _] if a.is_empty() => Kind::Diameters,
+            [_, b] if b.is_empty() => Kind::WorstCases,
+            [a, b] => {
+                let fields = std::cmp::min_by_key(a, b, Vec::len).join(", ");
+                bad_input!("{NO_TABLE}: it has no column {fields}")
+            }
+        };
+        // A user's own column may have one of these names.
+        let holds_numbers = |field: &&str| {
+            let Ok(Some(place)) = sheet.find(field) else { return false };
+            sheet.rows().iter().all(|line| sheet.decimal(line, place).is_ok())
+        };
+        let by_shape = kind == Kind::Diameters && BY_SHAPE_FIELDS.iter().all(holds_numbers);
+        let columns = Columns { kind, by_shape };
+        let mut places = HashMap::new();
+        for field in columns.fields() {
+            places.insert(field, sheet.column(field)?);
+        }
+        let notes = (0..sheet.headings().len()).filter(|place| !places.values().contains(place));
+        Ok(Self { notes: notes.collect(), sheet, columns, places, control: Control::default() })
+    }
+
+    fn table(&self) -> Result<Table> {
+        let mut table = Table::new(self.columns, []);
+        let headings = self.sheet.headings();
+        table.note_columns = self.notes.iter().map(|&place| headings[place].clone()).collect();
+        table.titles = self.sheet.titles().to_vec();
+        table.has_byte_order_mark = self.sheet.has_byte_order_mark();
+        for line in self.sheet.rows() {
+            let cells = Cells { reader: self, line };
+            if cells.are_torn() {
+                table.left_out.push(format!("line {}, which is torn", line.number()));
+            } else {
+                table.insert(cells.row()?);
+            }
         }
         Ok(table)
     }
 }
 
-/// The csv crate reads an unclosed quotation to the end of the file, and calls it one cell.
-fn swallows_rows(line: &ByteRecord, raw: &[u8]) -> bool {
-    line.as_slice().iter().any(ends_line)
-        && raw.iter().filter(|&&byte| byte == b'"').count() % 2 == 1
+/// The cells of one line, by the names of their columns.
+struct Cells<'a> {
+    reader: &'a Reader<'a>,
+    line: &'a Line,
+}
+
+/// What a cell shows of a count.
+enum Count {
+    Missing,
+    Exact(BigUint),
+    Rounded,
+}
+
+impl Count {
+    /// The count as it stands, or by `count_again` if it has been rounded.
+    fn or_again(self, count_again: impl FnOnce() -> Option<BigUint>) -> Option<BigUint> {
+        match self {
+            Self::Missing => None,
+            Self::Exact(count) => Some(count),
+            Self::Rounded => count_again(),
+        }
+    }
+}
+
+impl Cells<'_> {
+    fn row(&self) -> Result<Row> {
+        let status = self.status()?;
+        let layout = self.layout()?;
+        let answer = match self.reader.columns.kind {
+            Kind::Diameters => Answer::Graph(self.graph(&layout)?),
+            Kind::WorstCases => Answer::WorstCase(self.worst_case(&layout)?),
+        };
+        let mut row = Row::new(layout, status, answer);
+        row.notes = self.reader.notes.iter().map(|&place| self.line.bytes(place).into()).collect();
+        Ok(row)
+    }
+
+    /// Whether this is the start of a row that a sweep was writing: a last line with no line
+    /// break, which stops short of its status. A power cut can leave zero bytes after it.
+    fn are_torn(&self) -> bool {
+        if self.line.is_ended() || self.status().is_ok() {
+            return false;
+        }
+        let is_start_of = |word: &str, field| word.starts_with(self.text(field).trim_matches('\0'));
+        let fields = self.reader.columns.fields();
+        fields.iter().map(|field| self.reader.places[field]).eq(0..fields.len())
+            && ["inglenook", "cards"].iter().any(|puzzle| is_start_of(puzzle, "puzzle"))
+            && Status::ALL.iter().any(|status| is_start_of(status.word(), "status"))
+            && self.reader.notes.iter().all(|&place| self.line.bytes(place).is_empty())
+    }
+
+    fn status(&self) -> Result<Status> {
+        let text = self.text("status").replace([' ', '-'], "_");
+        match Status::ALL.into_iter().find(|status| status.word().eq_ignore_ascii_case(&text)) {
+            Some(status) => Ok(status),
+            None => Err(self.fault("status", "is not exact, timed_out, too_large or counted")),
+        }
+    }
+
+    fn layout(&self) -> Result<Layout> {
+        let needed = |field| self.small(field)?.ok_or_else(|| self.fault(field, "is no number"));
+        let (puzzle, mut capacities) = match &*self.text("puzzle").to_lowercase() {
+            "inglenook" => (Puzzle::Inglenook, vec![needed("headshunt")?]),
+            "cards" if self.text("headshunt").is_empty() => (Puzzle::Cards, Vec::new()),
+            "cards" => return Err(self.fault("headshunt", "is given, but cards have none")),
+            _ => return Err(self.fault("puzzle", "is not inglenook or cards")),
+        };
+        // A single siding's length is a number, which a spreadsheet may have formatted.
+        let s = needed("s")?;
+        if puzzle == Puzzle::Inglenook && s == 1 {
+            capacities.push(needed("capacities")?);
+        } else {
+            for word in self.text("capacities").split_whitespace() {
+                let not_a_list = |_| self.fault("capacities", "is not a list such as 3 3 5");
+                capacities.push(word.parse().map_err(not_a_list)?);
+            }
+        }
+        let layout = Layout::new(puzzle, needed("wagons")?, capacities).map_err(|cause| {
+            Error::BadInput(format!("line {}: the row is no puzzle: {cause}", self.line.number()))
+        })?;
+        if !layout.sidings().is_sorted() {
+            return Err(self.fault("capacities", "do not ascend"));
+        }
+        if s != layout.tracks() - 1 {
+            return Err(self.fault("s", "does not fit the capacities"));
+        }
+        Ok(layout)
+    }
+
+    fn graph(&self, layout: &Layout) -> Result<Graph> {
+        // What the paper predicts is worked out afresh, but a note typed over it must not vanish.
+        // A spreadsheet writes true and false in its own language, in capitals.
+        self.small("upper_bound")?;
+        let predicted = self.text("predicted_connected").replace(['\u{fffd}', '0', '1'], "");
+        let is_flag = ["true", "false"].iter().any(|flag| predicted.eq_ignore_ascii_case(flag));
+        if !is_flag && predicted.chars().any(|c| c.is_lowercase() || !c.is_alphabetic()) {
+            return Err(self.fault("predicted_connected", "is not true or false"));
+        }
+
+        let orders = || factorial(layout.wagons());
+        let is_multiple = |count: &BigUint| count % orders() == BigUint::ZERO;
+        // Multiples of w! end in zeros, but then so do numbers that have been cut short.
+        let is_sure = |count: &BigUint| !ends_in_zeros(count) && is_multiple(count);
+        let divides = |count: &BigUint| orders() % count == BigUint::ZERO;
+        let counts = || Counts::of(layout).ok();
+        let components = || analyze(layout, Wanted::Counts, &self.reader.control).ok()?.components;
+        let mut graph = Graph {
+            positions: self.count("positions", is_sure)?.or_again(|| Some(counts()?.positions)),
+            edges: self.count("edges", is_sure)?.or_again(|| Some(counts()?.edges)),
+            components: self.count("components", divides)?.or_again(components),
+            diameter: self.small("diameter")?,
+            component_diameter: self.small("component_diameter")?,
+            diameter_at_least: self.small("diameter_at_least")?,
+            witnesses: [self.position("witness_from")?, self.position("witness_to")?],
+            ..Graph::default()
+        };
+        if self.reader.columns.by_shape {
+            graph.radius = self.small("radius")?;
+            graph.mean_distance = self.mean("mean_distance")?;
+            // These two follow the status, so a line may be torn in them.
+            if !self.line.is_ended() && !graph.is_known_by_shape() {
+                (graph.radius, graph.mean_distance) = (None, None);
+            }
+        }
+        Ok(graph)
+    }
+
+    fn worst_case(&self, layout: &Layout) -> Result<WorstCase> {
+        let sets = Sets::new(&self.text("from"), &self.text("to"));
+        let within_line = |error: Error| error.within(format_args!("line {}", self.line.number()));
+        let [starts, goals] = sets.on(layout).map_err(within_line)?;
+        let spare = layout.wagons() - starts.named().chain(goals.named()).unique().count();
+        let is_multiple = |count: &BigUint| count % factorial(spare) == BigUint::ZERO;
+        let count_again = || search::count_positions(layout, &[starts], &self.reader.control).ok();
+        Ok(WorstCase {
+            starts: self.count("starts", |_| false)?.or_again(count_again),
+            // Only a search can count these again, so that is left to a sweep.
+            unreachable: self.count("unreachable", is_multiple)?.or_again(|| None),
+            worst: self.small("worst")?,
+            mean: self.mean("mean")?,
+            hardest: self.position("hardest")?,
+            from: sets.from,
+            to: sets.to,
+        })
+    }
+
+    fn text(&self, field: &str) -> std::borrow::Cow<'_, str> {
+        let place = self.reader.places[field];
+        if self.line.is_missing(place) { "".into() } else { self.line.text(place) }
+    }
+
+    fn fault(&self, field: &str, complaint: &str) -> Error {
+        let place = self.reader.places[field];
+        let error = Error::BadInput(format!("{:?} {complaint}", self.line.text(place)));
+        self.reader.sheet.blame(self.line, place, error)
+    }
+
+    /// A count. One that has more digits than a spreadsheet keeps is exact only if it `is_sure`.
+    fn count(&self, field: &str, is_sure: impl Fn(&BigUint) -> bool) -> Result<Count> {
+        let Some(number) = self.reader.sheet.count(self.line, self.reader.places[field])? else {
+            return Ok(Count::Missing);
+        };
+        Ok(match number.to_whole() {
+            Some(count) if count < beyond_kept_digits() || is_sure(&count) => Count::Exact(count),
+            _ => Count::Rounded,
+        })
+    }
+
+    /// A number of wagons or moves.
+    fn small(&self, field: &str) -> Result<Option<usize>> {
+        match self.count(field, |_| false)? {
+            Count::Missing => Ok(None),
+            Count::Exact(count) if let Ok(small) = usize::try_from(&count) => Ok(Some(small)),
+            _ => Err(self.fault(field, "is not an exact whole number")),
+        }
+    }
+
+    fn mean(&self, field: &str) -> Result<Option<Decimal>> {
+        self.reader.sheet.decimal(self.line, self.reader.places[field])
+    }
+
+    /// A better row would replace this cell, so it must not hold a note.
+    fn position(&self, field: &str) -> Result<String> {
+        let text = self.text(field);
+        if text.chars().any(char::is_alphabetic) {
+            return Err(self.fault(field, "is not a position; notes go in a column of their own"));
+        }
+        Ok(text.into())
+    }
+}
+
+fn beyond_kept_digits() -> BigUint {
+    10_u64.pow(KEPT_DIGITS as u32).into()
+}
+
+/// Whether a long number has only zeros where a spreadsheet would have left no other digits.
+fn ends_in_zeros(count: &BigUint) -> bool {
+    count.to_string().bytes().skip(KEPT_DIGITS).all(|digit| digit == b'0')
 }

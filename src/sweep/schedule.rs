@@ -3,44 +3,27 @@
 //! Workers only compute. The calling thread stores each row as it arrives and tells the watcher.
 
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
-use std::sync::mpsc::{self, RecvTimeoutError, Sender};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use itertools::Itertools;
 
-use super::jobs::Job;
+use super::job::{Finished, Job, Question};
 use super::pace::Pace;
-use super::{Row, Sweep, Table};
-use crate::analysis::{Record, Status, Wanted, analyze};
+use super::{Store, Sweep, Table, TableFile};
+use crate::analysis::Status;
 use crate::control::{Control, Progress};
 use crate::error::{Error, Result};
 use crate::puzzle::Layout;
-use crate::search;
+use crate::setting::Setting::Threads;
 
-/// Up to this many positions, threads do more for a layout each than for one layout together.
+/// Up to this many vertices, threads do more for a layout each than for one layout together.
 const SMALL: u128 = 50_000_000;
 /// How often the calling thread looks for a request to stop.
 const TICK: Duration = Duration::from_millis(50);
-
-/// Where a sweep puts its rows: a [`Table`] in memory, or a [`TableFile`](super::TableFile).
-pub trait Store {
-    /// The rows so far.
-    fn table(&self) -> &Table;
-    /// Keeps some more. A sweep calls this at its start and often afterwards, even with none.
-    fn add(&mut self, rows: Vec<Row>) -> Result<()>;
-}
-
-impl Store for Table {
-    fn table(&self) -> &Table {
-        self
-    }
-
-    fn add(&mut self, rows: Vec<Row>) -> Result<()> {
-        rows.into_iter().for_each(|row| self.insert(row));
-        Ok(())
-    }
-}
+/// The most jobs whose rows are stored at a time.
+const BATCH: usize = 1000;
 
 /// Follows a sweep. `()` is a watcher that does nothing.
 pub trait Watcher {
@@ -54,15 +37,14 @@ pub trait Watcher {
 
 impl Watcher for () {}
 
-/// One analysis, which serves every layout that has its graph.
-#[derive(Debug)]
-pub struct Finished {
-    /// What was found, for the layout with no track longer than w.
-    pub record: Record,
-    /// How long it took.
-    pub time: Duration,
-    /// On how many threads.
-    pub threads: usize,
+impl<W: Watcher> Watcher for Option<W> {
+    fn finished(&mut self, finished: &Finished) -> Result<()> {
+        self.as_mut().map_or(Ok(()), |watcher| watcher.finished(finished))
+    }
+
+    fn headway(&mut self, headway: &Headway) {
+        self.iter_mut().for_each(|watcher| watcher.headway(headway));
+    }
 }
 
 /// How far a sweep has come.
@@ -90,180 +72,250 @@ struct Task {
 
 impl Task {
     fn new(job: Job, control: &Control) -> Self {
-        let fits = || {
-            search::diameter_memory(&job.graph, control)
-                .is_ok_and(|bytes| bytes <= control.memory().into())
-        };
-        let hopeless = job.wanted == Wanted::Diameter
-            && job.searched().is_none_or(|positions| positions > SMALL)
-            && !fits();
-        Self { cost: if hopeless { job.counting_cost() } else { job.cost() } as f64, job, hopeless }
+        let is_large = job.vertices().is_none_or(|vertices| vertices > SMALL);
+        let hopeless = job.question != Question::Counts && is_large && job.is_refused(control);
+        let cost = if hopeless { job.counting_cost() } else { job.cost() };
+        Self { job, cost: cost as f64, hopeless }
     }
 
     fn is_small(&self) -> bool {
         self.hopeless
-            || self.job.wanted == Wanted::Counts
-            || self.job.searched().is_some_and(|positions| positions <= SMALL)
+            || self.job.question == Question::Counts
+            || self.job.vertices().is_some_and(|vertices| vertices <= SMALL)
     }
 }
 
 type Current = Option<(Layout, Option<Progress>)>;
-/// A task's cost, what was found, and its rows.
-type Message = Result<(f64, Finished, Vec<Row>)>;
+type Message<'a> = Result<(&'a Task, Finished)>;
+/// What does a job: [`Job::run`], except in a test.
+type Runner<'a> = &'a (dyn Fn(&Job, &Control) -> Result<Finished> + Sync);
 
-/// What the workers share.
-struct Crew {
+/// What the workers share. An error that one of them posts ends the sweep.
+struct Crew<'a> {
+    runner: Runner<'a>,
     control: Control,
     time_limit: Option<Duration>,
     current: Arc<Mutex<Current>>,
+    post: Sender<Message<'a>>,
 }
 
-impl Crew {
-    fn work(&self, tasks: &[Task], post: &Sender<Message>) -> Result<()> {
+impl<'a> Crew<'a> {
+    fn work(&self, tasks: &'a [Task]) -> Result<()> {
         let (small, large): (Vec<_>, Vec<_>) = tasks.iter().partition(|task| task.is_small());
-        let cramped = self.side_by_side(&small, post)?;
+        let cramped = self.side_by_side(&small);
         let current = self.current.clone();
         let control = self.control.clone().with_watcher(move |progress| {
-            current
-                .lock()
-                .expect("no holder panics")
-                .iter_mut()
-                .for_each(|current| current.1 = Some(progress));
+            if let Some((_, search)) = &mut *current.lock().expect("no holder panics") {
+                *search = Some(progress);
+            }
         });
         for task in cramped.into_iter().chain(large) {
-            send(post, task, self.analyze(task, &control)?)?;
+            self.send(Ok((task, self.run(task, &control)?)));
         }
         Ok(())
     }
 
     /// Gives each thread an equal share of the memory. Returns the tasks that need more.
-    fn side_by_side<'a>(
-        &self,
-        tasks: &[&'a Task],
-        post: &Sender<Message>,
-    ) -> Result<Vec<&'a Task>> {
+    fn side_by_side(&self, tasks: &[&'a Task]) -> Vec<&'a Task> {
         let workers = self.control.threads().min(tasks.len());
         let next = AtomicUsize::new(0);
-        let worker = || {
-            let share = self.control.memory() / workers as u64;
+        let cramped = Mutex::new(Vec::new());
+        let work = || {
             let alone = self.control.clone().with_threads(1);
-            let control = alone.clone().with_memory(share);
-            let mut cramped = Vec::new();
-            let worked = control.install(|| {
+            let share = alone.clone().with_memory(self.control.memory() / workers as u64);
+            alone.install(|| {
                 while let Some(&task) = tasks.get(next.fetch_add(1, Relaxed)) {
                     // A hopeless task takes no memory, and its refusal must name the real limit.
-                    let finished =
-                        self.analyze(task, if task.hopeless { &alone } else { &control })?;
-                    if finished.record.status != Status::TooLarge || task.hopeless || workers == 1 {
-                        send(post, task, finished)?
+                    if task.hopeless || workers == 1 {
+                        self.send(Ok((task, self.run(task, &alone)?)));
+                    } else if let Some(finished) = self.run_in_share(task, &share)? {
+                        self.send(Ok((task, finished)));
                     } else {
-                        cramped.push(task)
+                        cramped.lock().expect("no holder panics").push(task);
                     }
                 }
                 Ok(())
-            });
-            worked.map(|()| cramped)
+            })
         };
         std::thread::scope(|scope| {
-            let start = |_| std::thread::Builder::new().spawn_scoped(scope, worker);
-            let handles: Vec<_> = (0..workers).map(start).try_collect().map_err(|cause| {
-                next.store(tasks.len(), Relaxed);
-                Error::TooLarge(format!(
-                    "cannot start {workers} threads ({cause}); lower --threads"
-                ))
-            })?;
-            handles
-                .into_iter()
-                .map(|handle| handle.join().expect("no worker panics"))
-                .flatten_ok()
-                .collect()
-        })
+            for _ in 0..workers {
+                let worker = || work().unwrap_or_else(|error| self.send(Err(error)));
+                if let Err(cause) = std::thread::Builder::new().spawn_scoped(scope, worker) {
+                    let message =
+                        format!("cannot start {workers} threads ({cause}); lower {Threads}");
+                    return self.send(Err(Error::TooLarge(message)));
+                }
+            }
+        });
+        cramped.into_inner().expect("no holder panics")
     }
 
-    fn analyze(&self, task: &Task, control: &Control) -> Result<Finished> {
+    /// Runs a task if it fits whole into a share of the memory. Its row must not depend on how
+    /// many threads share that, so any other waits until it can have all.
+    fn run_in_share(&self, task: &Task, share: &Control) -> Result<Option<Finished>> {
+        if task.job.memory(share).is_some_and(|bytes| bytes > share.memory().into()) {
+            return Ok(None);
+        }
+        let finished = self.run(task, share)?;
+        Ok((finished.row.status() != Status::TooLarge).then_some(finished))
+    }
+
+    fn run(&self, task: &Task, control: &Control) -> Result<Finished> {
         control.check()?;
         *self.current.lock().expect("no holder panics") = Some((task.job.graph.clone(), None));
-        let control = self.time_limit.into_iter().fold(control.clone(), Control::with_time_limit);
-        let start = Instant::now();
-        let record = analyze(&task.job.graph, task.job.wanted, &control)?;
-        Ok(Finished { record, time: start.elapsed(), threads: control.threads() })
+        match self.time_limit {
+            Some(limit) => (self.runner)(&task.job, &control.clone().with_time_limit(limit)),
+            None => (self.runner)(&task.job, control),
+        }
+    }
+
+    /// If nobody listens, the crew has been told to halt.
+    fn send(&self, message: Message<'a>) {
+        let _ = self.post.send(message);
     }
 }
 
-fn send(post: &Sender<Message>, task: &Task, finished: Finished) -> Result<()> {
-    let row = Row::new(&finished.record);
-    let rows = task.job.layouts.iter().map(|layout| row.for_twin(layout)).collect();
-    post.send(Ok((task.cost, finished, rows))).map_err(|_| Error::Interrupted)
+/// The calling thread's part: it keeps what the crew sends, and halts the crew at an error.
+struct Clerk<'a, S, W> {
+    sweep: &'a Sweep,
+    store: &'a mut S,
+    watcher: &'a mut W,
+    control: &'a Control,
+    halt: &'a AtomicBool,
+    current: &'a Mutex<Current>,
+    pace: Pace,
+    headway: Headway,
+    start: Instant,
+}
+
+impl<S: Store, W: Watcher> Clerk<'_, S, W> {
+    /// Goes on until the crew has gone, so that even after an error every finished row is kept.
+    fn collect(&mut self, inbox: Receiver<Message>) -> Result<()> {
+        let mut outcome = Ok(());
+        loop {
+            let first = match inbox.recv_timeout(TICK) {
+                Err(RecvTimeoutError::Disconnected) => return outcome,
+                first => first.ok(),
+            };
+            let mut arrivals = Vec::new();
+            for message in first.into_iter().chain(inbox.try_iter().take(BATCH)) {
+                match message {
+                    Ok(arrival) => arrivals.push(arrival),
+                    // A failed self-check must be heard, even while the sweep is being stopped.
+                    Err(fault @ Error::Internal(_)) => outcome = Err(fault),
+                    Err(error) => outcome = outcome.and(Err(error)),
+                }
+            }
+            outcome = outcome.and(self.control.check());
+            self.halt.fetch_or(outcome.is_err(), Relaxed);
+            self.keep(&arrivals)?;
+        }
+    }
+
+    fn keep(&mut self, arrivals: &[(&Task, Finished)]) -> Result<()> {
+        let mut rows = Vec::new();
+        for (task, finished) in arrivals {
+            rows.extend(task.job.layouts.iter().map(|layout| finished.row.for_twin(layout)));
+        }
+        self.headway.done += rows.len();
+        self.store.add(Table::new(self.sweep.columns, rows))?;
+        for (task, finished) in arrivals {
+            self.pace.finish(task.cost, self.start.elapsed());
+            self.watcher.finished(finished)?;
+        }
+        (self.headway.fraction, self.headway.left) = self.pace.estimate(self.start.elapsed());
+        self.headway.current.clone_from(&self.current.lock().expect("no holder panics"));
+        self.watcher.headway(&self.headway);
+        Ok(())
+    }
 }
 
 impl Sweep {
     /// Computes the rows that `store` lacks, or has in a lesser form than is asked for.
     ///
-    /// The memory of `control` is for all the searches together, and its time limit for the whole
-    /// sweep. When it stops the sweep, every finished row is stored before the error is returned.
+    /// The memory of `control` is for the table and all the searches together, and its time limit
+    /// for the whole sweep. When it stops the sweep, every finished row is stored before the error
+    /// is returned.
     pub fn run(
         &self,
         store: &mut impl Store,
         control: &Control,
         watcher: &mut impl Watcher,
     ) -> Result<()> {
+        self.run_with(&Job::run, store, control, watcher)
+    }
+
+    /// The same for a table's file, which is sorted at the end unless a new row disagrees with an
+    /// old one. If the sweep is stopped, the file has every finished row, or else the error says
+    /// where they are.
+    pub fn fill(
+        &self,
+        file: &mut TableFile,
+        control: &Control,
+        watcher: &mut impl Watcher,
+    ) -> Result<()> {
+        match self.run(file, control, watcher) {
+            Ok(()) if file.table().disagreements().is_empty() => file.save(),
+            Ok(()) => file.flush(),
+            Err(error @ Error::File { .. }) => Err(error),
+            Err(fault @ Error::Internal(_)) => {
+                let _ = file.flush();
+                Err(fault)
+            }
+            Err(error) => file.flush().and(Err(error)),
+        }
+    }
+
+    fn run_with(
+        &self,
+        runner: Runner,
+        store: &mut impl Store,
+        control: &Control,
+        watcher: &mut impl Watcher,
+    ) -> Result<()> {
+        let control = &self.left_for_searches(store.table(), control)?;
         let (twins, jobs) = self.missing_from(store.table());
-        store.add(twins)?;
-        let one_thread = control.clone().with_threads(1);
-        let task = |job| control.check().map(|()| Task::new(job, &one_thread));
+        store.add(Table::new(self.columns, twins))?;
+        let task = |job| control.check().map(|()| Task::new(job, control));
         let mut tasks: Vec<Task> = jobs.into_iter().map(task).try_collect()?;
         tasks.sort_by(|a, b| a.cost.total_cmp(&b.cost));
-        let mut pace = Pace::new(tasks.iter().map(|task| task.cost).collect(), self.time_limit);
+        let pace = Pace::new(tasks.iter().map(|task| task.cost).collect(), self.time_limit);
         let layouts = self.layouts().count();
         let done = layouts - tasks.iter().map(|task| task.job.layouts.len()).sum::<usize>();
-        let mut headway = Headway { layouts, done, ..Headway::default() };
+        let headway = Headway { layouts, done, ..Headway::default() };
         watcher.headway(&headway);
 
         // A flag of the crew's own, so that a full disk stops it as a signal does.
-        let halt = Arc::new(AtomicBool::new(false));
+        let halt = &Arc::new(AtomicBool::new(false));
+        let current = &Arc::<Mutex<Current>>::default();
+        let (post, inbox) = mpsc::channel();
         let crew = Crew {
+            runner,
             control: control.clone().with_time_limit(Duration::MAX).with_stop_flag(halt.clone()),
             time_limit: self.time_limit,
-            current: Arc::default(),
+            current: current.clone(),
+            post,
         };
-        let (post, inbox) = mpsc::channel::<Message>();
         let start = Instant::now();
-        let mut collect = || {
-            let mut outcome = Ok(());
-            loop {
-                let first = match inbox.recv_timeout(TICK) {
-                    Err(RecvTimeoutError::Disconnected) => return outcome,
-                    first => first.ok(),
-                };
-                let (mut arrivals, mut rows) = (Vec::new(), Vec::new());
-                for message in first.into_iter().chain(inbox.try_iter().take(1000)) {
-                    match message {
-                        Ok((cost, finished, more)) => {
-                            arrivals.push((cost, finished));
-                            rows.extend(more);
-                        }
-                        Err(error) => outcome = outcome.and(Err(error)),
-                    }
-                }
-                headway.done += rows.len();
-                store.add(rows)?;
-                for (cost, finished) in arrivals {
-                    pace.finish(cost, start.elapsed());
-                    watcher.finished(&finished)?;
-                }
-                (headway.fraction, headway.left) = pace.estimate(start.elapsed());
-                headway.current.clone_from(&crew.current.lock().expect("no holder panics"));
-                watcher.headway(&headway);
-                outcome = outcome.and(control.check());
-                halt.fetch_or(outcome.is_err(), Relaxed);
-            }
-        };
+        let mut clerk =
+            Clerk { sweep: self, store, watcher, control, halt, current, pace, headway, start };
         std::thread::scope(|scope| {
-            let (crew, tasks) = (&crew, &tasks);
-            scope.spawn(move || {
-                crew.work(tasks, &post).map_err(|error| drop(post.send(Err(error))))
-            });
-            collect().inspect_err(|_| halt.store(true, Relaxed))
+            let tasks = &tasks;
+            scope.spawn(move || crew.work(tasks).unwrap_or_else(|error| crew.send(Err(error))));
+            clerk.collect(inbox).inspect_err(|_| halt.store(true, Relaxed))
         })
     }
+}
+
+#[test]
+fn a_failed_self_check_ends_the_sweep_and_is_never_a_row() {
+    let sweep = super::Experiment::parse("wagons = '2..5'").unwrap().sweep().unwrap();
+    let faulty = |job: &Job, control: &Control| match job.graph.wagons() {
+        4 => Err(Error::Internal("a bit has flipped".into())),
+        _ => job.run(control),
+    };
+    let mut table = Table::default();
+    let outcome = sweep.run_with(&faulty, &mut table, &Control::default().with_threads(1), &mut ());
+    assert!(matches!(outcome, Err(Error::Internal(_))));
+    assert_eq!(table.rows().map(|row| row.layout().wagons()).collect_vec(), [2, 3]);
 }

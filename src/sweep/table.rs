@@ -1,31 +1,26 @@
-//! A table in memory: the best row for each layout, in order.
+//! A table in memory: the best row for each question, in order.
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
-use std::io::{self, Write};
+use std::io::Write;
 
 use itertools::Itertools;
+use serde_json::{Map, Value};
 
-use super::Row;
-use crate::analysis::FIELDS;
-use crate::error::Result;
-use crate::puzzle::{Layout, Puzzle};
-pub(super) use crate::sheet::io_error;
+use super::columns::{BY_SHAPE_FIELDS, Columns, Kind};
+use super::row::{Key, Row, key};
+use super::sets::Sets;
+use crate::error::{Result, bad_input};
+use crate::puzzle::Layout;
+use crate::sheet::{self, BYTE_ORDER_MARK, Sheet, io_error, is_heading};
 
-/// Rows are sorted by their first five columns, with inglenooks before cards.
-pub(super) type Key = (Puzzle, usize, usize, Vec<usize>);
-
-pub(super) fn key(layout: &Layout) -> Key {
-    (layout.puzzle(), layout.wagons(), layout.tracks(), layout.capacities().to_vec())
-}
-
-/// The rows of a sweep, with any columns that the user has added.
+/// The rows of a sweep, with the title and any columns that the user has added.
 ///
 /// ```
 /// use inglenook::sweep::{Experiment, Table};
 /// let run = |text| Experiment::parse(text)?.run(&Default::default());
 /// let mut table = run("wagons = '2..3' \n no-diameter = true")?;
-/// table.merge(run("wagons = '3..4'")?);
+/// table.merge(run("wagons = '3..4'")?)?;
 /// let mut csv = Vec::new();
 /// table.write(&mut csv)?;
 /// let statuses: Vec<_> = Table::parse(&csv)?.rows().map(|row| row.status().word()).collect();
@@ -34,128 +29,245 @@ pub(super) fn key(layout: &Layout) -> Key {
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct Table {
-    rows: BTreeMap<Key, Row>,
+    /// An empty file has none yet, and may become a table of either kind.
+    pub(super) columns: Option<Columns>,
     /// The headings of the user's columns, byte for byte.
     pub(super) note_columns: Vec<Vec<u8>>,
+    pub(super) titles: Vec<Vec<u8>>,
+    pub(super) has_byte_order_mark: bool,
     pub(super) left_out: Vec<String>,
+    rows: BTreeMap<Key, Row>,
     disagreements: Vec<String>,
 }
 
+/// Where a sweep puts its rows: a [`Table`] in memory, or a [`TableFile`](super::TableFile).
+pub trait Store {
+    /// The rows so far.
+    fn table(&self) -> &Table;
+    /// Keeps some more. A sweep calls this at its start and often afterwards, even with none.
+    fn add(&mut self, rows: Table) -> Result<()>;
+}
+
+impl Store for Table {
+    fn table(&self) -> &Table {
+        self
+    }
+
+    fn add(&mut self, rows: Table) -> Result<()> {
+        self.merge(rows)
+    }
+}
+
 impl Table {
+    pub(super) fn new(columns: Columns, rows: impl IntoIterator<Item = Row>) -> Self {
+        let mut table = Self { columns: Some(columns), ..Self::default() };
+        rows.into_iter().for_each(|row| table.insert(row));
+        table
+    }
+
+    /// All the rows and columns of tables of one kind. It has no title.
+    pub fn union(tables: impl IntoIterator<Item = Self>) -> Result<Self> {
+        let mut union = Self::default();
+        for table in tables {
+            union.merge(table)?;
+        }
+        Ok(union)
+    }
+
+    /// What its rows tell.
+    pub fn kind(&self) -> Kind {
+        self.columns.unwrap_or_default().kind
+    }
+
     /// The rows, sorted.
     pub fn rows(&self) -> impl ExactSizeIterator<Item = &Row> + Clone {
         self.rows.values()
     }
 
-    /// The row of a layout whose sidings or piles ascend.
+    /// In a table of diameters, the row of a layout whose sidings or piles ascend.
     pub fn get(&self, layout: &Layout) -> Option<&Row> {
-        self.rows.get(&key(layout))
+        self.find(layout, None)
     }
 
-    /// The headings of all the columns: the [`FIELDS`], and then the user's.
-    pub fn columns(&self) -> impl Iterator<Item = Cow<'_, str>> {
-        let notes = self.note_columns.iter().map(|heading| String::from_utf8_lossy(heading));
-        FIELDS.into_iter().map(Cow::from).chain(notes)
+    /// The same in a table of worst cases, with the sets as they were typed.
+    pub fn worst_case(&self, layout: &Layout, from: &str, to: &str) -> Option<&Row> {
+        self.find(layout, Some(&Sets::new(from, to)))
     }
 
-    /// A row's cell in one of the [`columns`](Self::columns), by its number from 0.
-    pub fn cell<'a>(&self, row: &'a Row, column: usize) -> Cow<'a, str> {
-        match column.checked_sub(FIELDS.len()) {
-            None => row.cell(FIELDS[column]).into(),
-            Some(note) => String::from_utf8_lossy(row.notes.get(note).map_or(&[], Vec::as_slice)),
-        }
+    pub(super) fn find(&self, layout: &Layout, sets: Option<&Sets>) -> Option<&Row> {
+        self.rows.get(&key(layout, sets))
     }
 
-    /// The lines of the file that were no part of the table: a title, or a torn last line.
+    /// The lines above the header, as they were typed.
+    pub fn titles(&self) -> &[Vec<u8>] {
+        &self.titles
+    }
+
+    /// What of the file is not in the table: a last line that a sweep did not finish writing.
     pub fn left_out(&self) -> &[String] {
         &self.left_out
     }
 
-    /// Each time that two rows for one layout met and could not both be true.
+    /// Each time that two rows for one question met and could not both be true.
     pub fn disagreements(&self) -> &[String] {
         &self.disagreements
     }
 
-    /// The rows whose distances do not fit each other or their status. No sweep writes such a row.
+    /// The rows whose cells do not fit each other or their status. No sweep writes such a row.
     pub fn incoherent(&self) -> impl Iterator<Item = &Row> {
         self.rows().filter(|row| !row.is_coherent())
     }
 
-    /// Each layout whose row goes against Theorem 1, Lemma 2 or a bound, and how.
+    /// Each row that goes against Theorem 1, Lemma 2 or a bound, and how.
     pub fn contradictions(&self) -> Vec<String> {
-        self.rows()
-            .filter_map(|row| Some(format!("{}: {}", row.layout(), row.contradiction()?)))
-            .collect()
+        self.rows().filter_map(|row| Some(format!("{row}: {}", row.contradiction()?))).collect()
     }
 
-    /// Adds a row. Of two for one layout, the better stays.
+    /// Adds a row. Of two for one question, the better stays.
     pub(super) fn insert(&mut self, mut row: Row) {
-        let key = key(row.layout());
+        let key = row.key();
         if let Some(old) = self.rows.remove(&key) {
-            if let Some(difference) = old.disagreement(&row) {
-                self.disagreements
-                    .push(format!("two rows for {} disagree: {difference}", row.layout()));
+            if let Some(difference) = old.answer().disagreement(row.answer()) {
+                self.disagreements.push(format!("two rows for {row} disagree: {difference}"));
             }
             row = old.best(row);
         }
         self.rows.insert(key, row);
     }
 
-    /// Adds the rows and the columns of another table. Of two rows for a layout, the better stays.
-    pub fn merge(&mut self, other: Self) {
-        // Headings may repeat, or be empty: the n-th of a name in one table is the n-th in the other.
-        let mut places = Vec::new();
-        for heading in other.note_columns {
-            let same = self.note_columns.iter().positions(|own| *own == heading);
-            let place = { same }.find(|place| !places.contains(place));
-            places.push(place.unwrap_or(self.note_columns.len()));
-            self.note_columns.extend(place.is_none().then_some(heading));
-        }
+    /// Adds the rows and the columns of another table of the same kind. Of two rows for one
+    /// question, the better stays, with the notes of both.
+    pub fn merge(&mut self, other: Self) -> Result<()> {
+        self.columns = self.columns_with(&other)?;
+        let places = sheet::place_headings(&mut self.note_columns, &other.note_columns);
         self.left_out.extend(other.left_out);
         self.disagreements.extend(other.disagreements);
         for mut row in other.rows.into_values() {
-            let notes =
-                std::mem::replace(&mut row.notes, vec![Vec::new(); self.note_columns.len()]);
-            notes.into_iter().zip(&places).for_each(|(note, &place)| row.notes[place] = note);
+            let mut notes = vec![Vec::new(); self.note_columns.len()];
+            for (note, &place) in row.notes.into_iter().zip(&places) {
+                notes[place] = note;
+            }
+            row.notes = notes;
             self.insert(row);
         }
+        Ok(())
     }
 
-    /// The table without the user's columns.
-    pub(super) fn without_notes(mut self) -> Self {
-        self.note_columns.clear();
-        self.rows.values_mut().for_each(|row| row.notes.clear());
-        self
+    /// The columns that the two tables have between them.
+    pub(super) fn columns_with(&self, other: &Self) -> Result<Option<Columns>> {
+        let (Some(own), Some(others)) = (self.columns, other.columns) else {
+            return Ok(self.columns.or(other.columns));
+        };
+        if own.kind != others.kind {
+            bad_input!(
+                "a table of {} cannot take rows of {}; give them a file of their own",
+                own.kind,
+                others.kind
+            );
+        }
+        let by_shape = own.by_shape || others.by_shape;
+        let is_taken = |field: &&str| {
+            let mut notes = self.note_columns.iter().chain(&other.note_columns);
+            notes.any(|heading| is_heading(heading, field))
+        };
+        if by_shape && let Some(field) = BY_SHAPE_FIELDS.into_iter().find(is_taken) {
+            bad_input!("a column of your own is called {field}, like a computed one; rename it");
+        }
+        Ok(Some(Columns { by_shape, ..own }))
+    }
+
+    /// Becomes the table that the user has made of it, and keeps the rows that are not in that.
+    /// Titles, columns and notes are as the user left them.
+    pub(super) fn adopt(&mut self, mut edited: Self) -> Result<()> {
+        let by_shape = self.columns_with(&edited)?;
+        if let Some(first) = edited.disagreements.first() {
+            bad_input!("{first}");
+        }
+        for (key, row) in &edited.rows {
+            let own = self.rows.get(key).map(Row::answer);
+            if let Some(difference) = own.and_then(|own| own.disagreement(row.answer())) {
+                bad_input!("the row of {row} has been changed: {difference}");
+            }
+        }
+        edited.columns = by_shape;
+        let places = sheet::place_headings(&mut self.note_columns, &edited.note_columns);
+        for (key, mut row) in std::mem::take(&mut self.rows) {
+            let note = |&place: &usize| row.notes.get(place).cloned().unwrap_or_default();
+            let is_edited = edited.rows.contains_key(&key);
+            row.notes = if is_edited { Vec::new() } else { places.iter().map(note).collect() };
+            edited.insert(row);
+        }
+        edited.disagreements = std::mem::take(&mut self.disagreements);
+        *self = edited;
+        Ok(())
+    }
+
+    fn headings(&self) -> Vec<Vec<u8>> {
+        let fields = self.columns.unwrap_or_default().fields();
+        fields.into_iter().map(Vec::from).chain(self.note_columns.clone()).collect()
+    }
+
+    /// The cells of each of `rows`, under this table's headings.
+    fn lines<'a>(
+        &self,
+        rows: impl Iterator<Item = &'a Row>,
+    ) -> impl Iterator<Item = Vec<Cow<'a, [u8]>>> {
+        let fields = self.columns.unwrap_or_default().fields();
+        let width = fields.len() + self.note_columns.len();
+        rows.map(move |row| {
+            let cells = fields.iter().map(|field| row.cell(field).into_bytes().into());
+            let notes = row.notes.iter().map(Cow::from);
+            cells.chain(notes).pad_using(width, |_| Cow::default()).collect()
+        })
+    }
+
+    /// The table as text under headings, with a line for each of its [`rows`](Self::rows).
+    pub fn to_sheet(&self) -> Sheet {
+        Sheet::new(self.headings(), self.lines(self.rows()))
+    }
+
+    /// A list with an object for each row, whose keys are the headings. An empty cell is null, and
+    /// the user's cells are text.
+    pub fn to_json(&self) -> Value {
+        let fields = self.columns.unwrap_or_default().fields();
+        let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
+        let object = |row: &Row| {
+            let mut object: Map<_, _> =
+                fields.iter().map(|&field| (field.into(), row.json(field))).collect();
+            for (column, heading) in self.note_columns.iter().enumerate() {
+                let note = row.notes.get(column).filter(|note| !note.is_empty());
+                object.entry(text(heading)).or_insert(note.map(|note| text(note)).into());
+            }
+            Value::Object(object)
+        };
+        self.rows().map(object).collect()
     }
 
     /// Writes the table as CSV.
-    pub fn write(&self, out: impl Write) -> Result<()> {
-        let mut out = csv::Writer::from_writer(out);
-        let notes = self.note_columns.iter().map(Vec::as_slice);
-        out.write_record(FIELDS.map(str::as_bytes).into_iter().chain(notes)).map_err(io_error)?;
-        Ok(self.write_rows(self.rows(), out)?)
+    pub fn write(&self, mut out: impl Write) -> Result<()> {
+        if self.has_byte_order_mark {
+            out.write_all(BYTE_ORDER_MARK)?;
+        }
+        for title in &self.titles {
+            out.write_all(&[title, &b"\n"[..]].concat())?;
+        }
+        let mut header = csv::Writer::from_writer(&mut out);
+        header.write_record(self.headings()).map_err(io_error)?;
+        header.flush()?;
+        drop(header);
+        self.write_rows(self.rows(), out)
     }
 
+    /// Writes rows as they would stand in this table.
     pub(super) fn write_rows<'a>(
         &self,
-        rows: impl IntoIterator<Item = &'a Row>,
-        mut out: csv::Writer<impl Write>,
-    ) -> io::Result<()> {
-        for row in rows {
-            let notes =
-                row.notes.iter().map(Vec::as_slice).pad_using(self.note_columns.len(), |_| &[]);
-            out.write_record(row.cells().map(str::as_bytes).chain(notes)).map_err(io_error)?;
+        rows: impl Iterator<Item = &'a Row>,
+        out: impl Write,
+    ) -> Result<()> {
+        let mut out = csv::Writer::from_writer(out);
+        for line in self.lines(rows) {
+            out.write_record(line).map_err(io_error)?;
         }
-        out.flush()
-    }
-}
-
-impl FromIterator<Self> for Table {
-    /// The union of tables.
-    fn from_iter<I: IntoIterator<Item = Self>>(tables: I) -> Self {
-        let mut tables = tables.into_iter();
-        let mut union = tables.next().unwrap_or_default();
-        tables.for_each(|table| union.merge(table));
-        union
+        Ok(out.flush()?)
     }
 }

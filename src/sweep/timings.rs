@@ -6,11 +6,9 @@ use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 
-use super::{Finished, Row, Watcher};
+use super::{Finished, LAYOUT_FIELDS, Watcher};
 use crate::error::{Error, Result, bad_input};
-
-const OF_THE_ROW: [&str; 7] =
-    ["puzzle", "wagons", "s", "headshunt", "capacities", "positions", "status"];
+use crate::setting::Setting;
 
 /// A [`Watcher`] that appends a line to a CSV file for each graph that is analysed.
 pub struct Timings {
@@ -21,7 +19,8 @@ pub struct Timings {
 impl Timings {
     /// Opens a file of timings, or starts one. Any other file is left untouched.
     pub fn open(path: &Path) -> Result<Self> {
-        let header = format!("{},searches,threads,seconds", OF_THE_ROW.join(","));
+        let header =
+            format!("{},positions,status,searches,threads,seconds", LAYOUT_FIELDS.join(","));
         let open = || {
             let mut file = File::options().read(true).append(true).create(true).open(path)?;
             let mut found = Vec::new();
@@ -39,16 +38,19 @@ impl Timings {
         };
         match open().map_err(Error::file(path))? {
             Some(file) => Ok(Self { path: path.into(), file }),
-            None => bad_input!("--timings: {} is not a file of timings", path.display()),
+            None => bad_input!("{}: {} is not a file of timings", Setting::Timings, path.display()),
         }
     }
 }
 
 impl Watcher for Timings {
-    fn finished(&mut self, Finished { record, time, threads }: &Finished) -> Result<()> {
-        let row = Row::new(record);
-        let cells = OF_THE_ROW.iter().map(|field| row.cell(field)).format(",");
-        let line = format!("{cells},{},{threads},{:.6}\n", record.searches, time.as_secs_f64());
+    fn finished(&mut self, finished: &Finished) -> Result<()> {
+        let Finished { row, searches, threads, .. } = finished;
+        let layout = LAYOUT_FIELDS.iter().map(|field| row.cell(field)).format(",");
+        let positions = finished.positions.iter().format("");
+        let status = row.status().word();
+        let seconds = finished.time.as_secs_f64();
+        let line = format!("{layout},{positions},{status},{searches},{threads},{seconds:.6}\n");
         self.file.write_all(line.as_bytes()).map_err(Error::file(&self.path))
     }
 }

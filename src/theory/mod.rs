@@ -6,6 +6,7 @@ mod connectivity;
 mod contradiction;
 mod design;
 mod obstacle;
+mod worst_case;
 
 pub use advice::Advice;
 pub use bounds::{lower_bound, promised_moves, upper_bound};
@@ -13,3 +14,4 @@ pub use connectivity::{max_wagons, predicted_connected};
 pub use contradiction::{Findings, contradiction};
 pub use design::{MAX_DESIGN_ENTRIES, minimal_piles, minimal_sidings};
 pub use obstacle::{Obstacle, obstacle};
+pub use worst_case::{WorstCaseFindings, worst_case_contradiction};

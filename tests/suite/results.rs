@@ -47,7 +47,7 @@ fn each_table_is_sorted_and_has_every_answer_that_its_experiment_asks_for() {
 
 #[test]
 fn the_tables_agree_with_each_other_and_with_the_paper() {
-    let all: Table = published().into_iter().map(|(_, _, table)| table).collect();
+    let all = Table::union(published().into_iter().map(|(_, _, table)| table)).unwrap();
     assert_eq!(all.disagreements(), [""; 0]);
     assert_eq!(all.contradictions(), [""; 0]);
     assert_eq!(all.incoherent().count(), 0);

@@ -43,6 +43,8 @@ pub(super) fn column_is(heading: &str, name: &str) -> bool {
 
 /// The columns that a plot reads, by their numbers in one table.
 struct Reader<'a> {
+    headings: Vec<String>,
+    sheet: crate::sheet::Sheet,
     table: &'a Table,
     name: &'a str,
     x: usize,
@@ -54,14 +56,16 @@ struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     fn new(plot: &'a Plot, name: &'a str, table: &'a Table) -> Result<Self> {
-        let column =
-            |flag: &str, name: &str| match table.columns().position(|own| column_is(&own, name)) {
-                Some(column) => Ok(column),
-                None => bad_input!(
-                    "{flag}: there is no column {name:?}, only {}",
-                    table.columns().join(", ")
-                ),
-            };
+        let sheet = table.to_sheet();
+        let headings =
+            (0..sheet.headings().len()).map(|c| sheet.heading(c).into_owned()).collect_vec();
+        let column = |flag: &str, name: &str| match headings
+            .iter()
+            .position(|own| column_is(own, name))
+        {
+            Some(column) => Ok(column),
+            None => bad_input!("{flag}: there is no column {name:?}, only {}", headings.join(", ")),
+        };
         let by =
             |name: &String| (!column_is(name, "table")).then(|| column("--by", name)).transpose();
         let condition = |text: &'a String| match text.split_once('=') {
@@ -73,19 +77,29 @@ impl<'a> Reader<'a> {
             y: column("--y", &plot.y)?,
             by: plot.by.iter().map(by).try_collect()?,
             conditions: plot.conditions.iter().map(condition).try_collect()?,
+            headings,
+            sheet,
             table,
             name,
         })
     }
 
+    fn cell(&self, row: &Row, column: usize) -> String {
+        match row.cell(&self.headings[column]) {
+            cell if column < crate::analysis::FIELDS.len() => cell,
+            _ => {
+                let line = self.table.rows().position(|own| std::ptr::eq(own, row));
+                self.sheet.rows()[line.expect("a row of the table")].text(column).into()
+            }
+        }
+    }
+
     fn admits(&self, row: &Row) -> bool {
-        self.conditions
-            .iter()
-            .all(|&(column, value)| column_is(&self.table.cell(row, column), value))
+        self.conditions.iter().all(|&(column, value)| column_is(&self.cell(row, column), value))
     }
 
     fn number(&self, flag: &str, row: &Row, column: usize) -> Result<Option<f64>> {
-        let (cell, layout) = (self.table.cell(row, column), row.layout());
+        let (cell, layout) = (self.cell(row, column), row.layout());
         match cell.trim().parse::<f64>() {
             _ if cell.trim().is_empty() => Ok(None),
             // Adding 0 makes −0 the same x as 0.
@@ -124,7 +138,7 @@ impl<'a> Reader<'a> {
         let value = |column: &Option<usize>| match column {
             None => (vec![order as u64], self.name.to_owned()),
             Some(column) => {
-                let cell = self.table.cell(row, *column);
+                let cell = self.cell(row, *column);
                 (
                     cell.split_whitespace().map_while(|word| word.parse().ok()).collect(),
                     cell.trim().to_owned(),
@@ -138,12 +152,13 @@ impl<'a> Reader<'a> {
 impl Plot {
     /// The lines that are drawn, apart from bounds and curves.
     pub fn series(&self, tables: &[(&str, &Table)]) -> Result<Vec<Series>> {
-        let tables: Vec<(&str, Cow<Table>)> =
-            if tables.len() == 1 || self.by.iter().any(|name| column_is(name, "table")) {
-                tables.iter().map(|&(name, table)| (name, Cow::Borrowed(table))).collect()
-            } else {
-                vec![("", Cow::Owned(tables.iter().map(|&(_, table)| table.clone()).collect()))]
-            };
+        let tables: Vec<(&str, Cow<Table>)> = if tables.len() == 1
+            || self.by.iter().any(|name| column_is(name, "table"))
+        {
+            tables.iter().map(|&(name, table)| (name, Cow::Borrowed(table))).collect()
+        } else {
+            vec![("", Cow::Owned(Table::union(tables.iter().map(|&(_, table)| table.clone()))?))]
+        };
         let mut lines: BTreeMap<_, Vec<_>> = BTreeMap::new();
         for (order, (name, table)) in tables.iter().enumerate() {
             let reader = Reader::new(self, name, table)?;

@@ -85,6 +85,13 @@ fn malformed_grids_are_refused_with_the_cause() {
         ("-m w/0", "is not a number"),
         ("-m w+1/2", "is not a number"),
         ("-m 2w", "is not a number"),
+        ("-m 5-3-3", "a dash subtracts"),
+        ("-w 2-9", "2..9 for a range"),
+        ("--by-shape --no-diameter", "--by-shape needs the searches"),
+        ("--to train --by-shape", "is for a table of diameters"),
+        ("--to trian", "--to: \"trian\""),
+        ("--to train:9", "no layout of the grid has both sets"),
+        ("-m 5,3,3 --to '*|12345|*|*'", "ascending order"),
         ("-s 2 -m 1,2,3", "s is 3"),
         ("--piles 1..w", "two piles"),
         ("--piles 2,2 -H 1", "cannot be used with"),
@@ -168,12 +175,13 @@ fn a_fault_in_an_experiment_file_is_named_by_its_line() {
         ("[[grids]]\nwagons = 3", "line 1: grids: unknown key"),
         ("[[grid]]\nout = 'a.csv'", "line 2: out: it is for the whole sweep"),
         ("\nwagons = 2..9", "line 2: this is not TOML"),
-        ("wagons = 2.5", "line 1: wagons: a float"),
+        ("wagons = 2.5", "line 1: wagons: a value is text"),
         ("piles = '2,2'\nheadshunt = 1", "line 2: headshunt: a grid has piles"),
         ("wagons = 3\nthreads = 0", "line 2: threads"),
         ("wagons = 3\ntime-limit = 10", "line 2: time-limit"),
         ("only = 'loose'", "not one of connected"),
-        ("grid = 3", "line 1: a grid starts with"),
+        ("grid = 3", "the heading [[grid]]"),
+        ("engine = 'slow'", "line 1: engine"),
         ("# Nothing yet.", "there is no grid"),
     ] {
         let message = Experiment::parse(text).unwrap_err().to_string();
@@ -183,9 +191,6 @@ fn a_fault_in_an_experiment_file_is_named_by_its_line() {
 
 #[test]
 fn there_are_6592_layouts_with_up_to_nine_wagons() {
-    let count = |name: &str| {
-        let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("experiments").join(name);
-        Experiment::read(&path).unwrap().sweep().unwrap().layouts().count()
-    };
-    assert_eq!([count("up-to-nine.toml"), count("ten-sample.toml")], [6592, 500]);
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("experiments/up-to-nine.toml");
+    assert_eq!(Experiment::read(&path).unwrap().sweep().unwrap().layouts().count(), 6592);
 }

@@ -1,12 +1,17 @@
 //! Sweeps, and the tables, plots and exports that come of them.
 
+mod arrays;
+mod editors;
 mod export;
 mod grids;
+mod memory;
 mod overnight;
 mod plots;
 mod sheets;
 mod spreadsheets;
+mod stored;
 mod tables;
+mod worst_cases;
 
 use std::process::Command;
 

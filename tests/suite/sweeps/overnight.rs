@@ -4,8 +4,7 @@ use std::process::{Child, Command, Stdio};
 use std::sync::LazyLock;
 
 use inglenook::Control;
-
-use inglenook::sweep::{Experiment, Store, Table, TableFile};
+use inglenook::sweep::{Experiment, Table};
 use itertools::Itertools;
 use xxhash_rust::xxh64::xxh64;
 
@@ -17,7 +16,7 @@ static UNDISTURBED: LazyLock<String> = LazyLock::new(|| Folder::new().run(GRID))
 
 impl Folder {
     /// Starts the binary, and returns once t.csv has this many lines, or the run is over.
-    fn start_until(&self, arguments: &str, lines: usize) -> Child {
+    pub fn start_until(&self, arguments: &str, lines: usize) -> Child {
         let mut child = self.command(arguments).stderr(Stdio::piped()).spawn().unwrap();
         while self.whole_lines().len() < lines && child.try_wait().unwrap().is_none() {
             std::thread::sleep(std::time::Duration::from_micros(200));
@@ -29,6 +28,12 @@ impl Folder {
         let text = std::fs::read_to_string(self.path("t.csv")).unwrap_or_default();
         text.split_inclusive('\n').filter(|line| line.ends_with('\n')).map(String::from).collect()
     }
+}
+
+/// What a child does when it gets a signal.
+pub fn signalled(child: Child, signal: &str) -> Run {
+    Command::new("sh").arg("-c").arg(format!("kill -{signal} {}", child.id())).status().unwrap();
+    child.wait_with_output().unwrap().into()
 }
 
 #[test]
@@ -107,29 +112,6 @@ fn three_shards_are_disjoint_and_merge_into_the_whole() {
     assert_eq!(folder.run("sweep -w 2 --shard 2/2").lines().count(), 1);
 }
 
-#[test]
-fn notes_that_an_editor_saves_during_a_sweep_are_kept() {
-    let folder = Folder::new();
-    let row = |w| {
-        let experiment = Experiment::parse(&format!("wagons = {w} \n no-diameter = true")).unwrap();
-        experiment.run(&Control::default()).unwrap().rows().cloned().collect()
-    };
-    let mut file = TableFile::open(&folder.path("t.csv")).unwrap();
-    file.add(row(1)).unwrap();
-    let in_the_editor =
-        folder.read("t.csv").replace("status", "status,note").replace("counted", "counted,mine");
-    file.add(row(2)).unwrap();
-    folder.write("saved", in_the_editor.replace(',', ";"));
-    std::fs::rename(folder.path("saved"), folder.path("t.csv")).unwrap();
-    file.add(row(3)).unwrap();
-    assert_eq!(column(&folder.read("t.csv"), "note"), ["mine", "", ""]);
-
-    folder.write("t.csv", "Something else.");
-    assert!(file.add(row(4)).unwrap_err().to_string().contains("t.rescued.csv"));
-    assert_eq!(column(&folder.read("t.rescued.csv"), "wagons"), ["1", "2", "3", "4"]);
-    assert_eq!(folder.read("t.csv"), "Something else.");
-}
-
 #[cfg(unix)]
 #[test]
 fn a_signal_stops_a_long_search_and_a_second_sweep_is_refused_until_then() {
@@ -140,16 +122,22 @@ fn a_signal_stops_a_long_search_and_a_second_sweep_is_refused_until_then() {
         folder.write("other.csv", folder.run("sweep -w 1"));
         let refusals = ["sweep -w 3 --out t.csv", "merge other.csv --out t.csv"]
             .map(|arguments| Run::from(folder.command(arguments).output().unwrap()));
-        Command::new("sh")
-            .arg("-c")
-            .arg(format!("kill -{signal} {}", child.id()))
-            .status()
-            .unwrap();
-        assert_eq!(child.wait_with_output().unwrap().status.code(), Some(130));
+        // The lock is not on the table, so no system keeps readers out.
+        assert!(std::fs::File::open(folder.path("t.csv")).unwrap().try_lock().is_ok());
+        assert_eq!(signalled(child, signal).code, 130);
         assert!(refusals.iter().all(|run| run.code == 2 && run.stderr.contains("another sweep")));
         assert_eq!(column(&folder.read("t.csv"), "wagons"), ["2"]);
         folder.run("sweep -w 3 --out t.csv");
     }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_signal_stops_the_set_up_of_a_layout_with_many_piles() {
+    let folder = Folder::new();
+    let child = folder.start_until("sweep -w 2 -s 2,299 --piles 2 --threads 1 --out t.csv", 2);
+    assert_eq!(signalled(child, "TERM").code, 130);
+    assert_eq!(column(&folder.read("t.csv"), "s"), ["2"]);
 }
 
 #[cfg(unix)]
@@ -184,28 +172,6 @@ fn the_final_sort_keeps_a_link_and_the_permissions() {
     folder.run("sweep -w 2..3 --out t.csv");
     assert_eq!(folder.read("real.csv"), folder.run("sweep -w 2..3"));
     assert_eq!(folder.path("real.csv").metadata().unwrap().permissions().mode() & 0o777, 0o660);
-}
-
-#[cfg(unix)]
-#[test]
-fn the_slurm_script_gives_each_task_of_an_array_its_shard() {
-    let folder = Folder::new();
-    folder.write("my grid.toml", "wagons = '2..5' \n s = 2 \n piles = '1..w' \n out = 'whole.csv'");
-    let task = |[id, min, max, count]: [u32; 4], shards: &str| {
-        let mut script =
-            Command::new(concat!(env!("CARGO_MANIFEST_DIR"), "/scripts/sweep-array.sh"));
-        for (name, value) in [("ID", id), ("MIN", min), ("MAX", max), ("COUNT", count)] {
-            script.env(format!("SLURM_ARRAY_TASK_{name}"), value.to_string());
-        }
-        script.env("INGLENOOK", env!("CARGO_BIN_EXE_inglenook")).env("SHARDS", shards);
-        script.args(["my grid.toml", "parts", "--threads", "1"]).current_dir(&folder.0);
-        Run::from(script.output().unwrap()).code
-    };
-    assert_eq!([task([0, 0, 2, 3], ""), task([2, 1, 3, 3], ""), task([3, 3, 3, 1], "3")], [0; 3]);
-    assert_eq!(task([3, 3, 7, 2], ""), 2);
-    folder.run("sweep 'my grid.toml'");
-    let parts = (1..=3).map(|part| format!("parts/part-{part}-of-3.csv")).join(" ");
-    assert_eq!(folder.run(&format!("merge {parts}")), folder.read("whole.csv"));
 }
 
 #[cfg(unix)]

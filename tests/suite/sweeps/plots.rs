@@ -56,8 +56,8 @@ fn a_point_is_a_lower_bound_while_any_search_behind_it_is_unfinished() {
     let [exact, timed_out, too_large, disconnected] = [
         exact.clone(),
         edited(&exact, &open),
-        folder.run("sweep -w 3 --piles 3,3,1 --memory 1"),
-        folder.run("sweep -w 3 --piles 3,3 --memory 1"),
+        folder.run("sweep -w 3 --piles 3,3,1 --memory 1K"),
+        folder.run("sweep -w 3 --piles 3,3 --memory 1K"),
     ]
     .map(|text| Table::parse(text.as_bytes()).unwrap());
     let drawn = |tables: &[&Table]| {

@@ -63,61 +63,94 @@ fn every_form_reads_as_the_clean_table_does() {
         ]
         .map(String::into_bytes),
     );
-    folder.write("t.csv", &clean);
-    folder.run("plot t.csv --y edges --out clean.svg");
     let wider = folder.run(&format!("{GRID},1 --no-diameter"));
+    folder.write("t.csv", &clean);
     folder.write("wider.csv", wider);
     let both = folder.run("merge t.csv wider.csv");
     for form in forms {
         let shown = String::from_utf8_lossy(&form);
         folder.write("t.csv", &form);
         assert_eq!(folder.run("merge t.csv"), clean, "{shown}");
-        folder.run("plot t.csv --y edges --out p.svg");
-        assert_eq!(folder.read("p.svg"), folder.read("clean.svg"), "{shown}");
         folder.run(&format!("{GRID},1 --no-diameter --out t.csv"));
-        assert_eq!(folder.read("t.csv"), both, "{shown}");
+        assert!(folder.read("t.csv").ends_with(&both), "{shown}");
     }
 }
 
 #[test]
-fn a_rounded_count_is_plotted_but_never_passes_for_exact() {
-    let (folder, grid) = (Folder::new(), "sweep -w 12 -H 4 -m 4,5,6 --no-diameter");
-    let clean = folder.run(grid);
-    folder.write("clean.csv", &clean);
-    let rounded = edited(&clean, &[("positions", "4.55E+10")]);
+fn a_table_sorted_with_its_header_loses_no_row() {
+    let folder = Folder::new();
+    let grid = "sweep -H 1..4 -s 3 -m 3..6 --no-diameter";
+    let table = folder.run(&format!("{grid} -w 2..6"));
+    assert!(table.lines().count() > 300);
+    folder.write("t.csv", table.lines().sorted().join("\n") + "\n");
+    assert_eq!(folder.run("merge t.csv"), table);
+    folder.run(&format!("{grid} -w 7 --out t.csv"));
+    assert_eq!(folder.read("t.csv"), folder.run(&format!("{grid} -w 2..7")));
+}
+
+#[test]
+fn tables_joined_end_to_end_keep_the_columns_of_each() {
+    let folder = Folder::new();
+    let noted = |w, heading: &str| {
+        let table = folder.run(&format!("sweep -w {w}"));
+        table.replace("puzzle", &format!("{heading},puzzle")).replace("ingle", "mine,ingle")
+    };
+    let second = noted(3, "b").replace(',', ";").replace('\n', "\r\n");
+    folder.write("t.csv", format!("{}\u{feff}Second part\r\n{second}", noted(2, "a")));
+    folder.run("sweep -w 4 --out t.csv");
+    let written = folder.read("t.csv");
+    let table = written.strip_prefix("Second part\n").unwrap();
+    assert_eq!([column(table, "a"), column(table, "b")], [["mine", "", ""], ["", "mine", ""]]);
+}
+
+#[test]
+fn a_title_and_a_byte_order_mark_stay_with_their_file() {
+    let folder = Folder::new();
+    let top = "\u{feff}Run 4, with a 6\" siding\n# by Jo\n";
+    folder.write("t.csv", top.to_owned() + &folder.run("sweep -w 2"));
+    folder.run("sweep -w 3 --out t.csv");
+    folder.write("other.csv", "Other\n".to_owned() + &folder.run("sweep -w 4"));
+    folder.expect("merge other.csv --out t.csv", 0, "not copied: the title \"Other\"");
+    assert_eq!(folder.read("t.csv"), top.to_owned() + &folder.run("sweep -w 2..4"));
+}
+
+#[test]
+fn ditto_marks_in_a_column_of_notes_swallow_no_row() {
+    let folder = Folder::new();
+    let with_notes = |notes: [&str; 5]| {
+        let table = folder.run("sweep -w 2..5");
+        table.lines().zip(notes).map(|(line, note)| format!("{line},{note}\n")).join("")
+    };
+    folder.write("t.csv", with_notes(["note", "checked", "\"", "\"", "\""]));
+    folder.expect("sweep -w 2..5 --out t.csv", 0, "Already known: 4 layouts");
+    let quoted = "\"\"\"\"";
+    assert_eq!(folder.read("t.csv"), with_notes(["note", "checked", quoted, quoted, quoted]));
+}
+
+#[test]
+fn a_rounded_count_is_computed_afresh() {
+    let folder = Folder::new();
+    let clean = folder.run("sweep -w 12 -H 4 -m 4,5,6 --no-diameter");
+    let rounded = edited(&clean, &[("positions", "4.55E+10"), ("edges", "2E+11")]);
     for form in [rounded.clone(), rounded.replace(',', ";").replace("4.55E+", "4,55e")] {
         folder.write("t.csv", form);
-        folder.run("plot t.csv --y positions --out p.svg");
-        assert_eq!(folder.expect("merge t.csv", 0, "rounded the counts of 1 row").stdout, rounded);
-        assert_eq!(folder.run("merge t.csv clean.csv"), clean);
-        assert_eq!(folder.run("merge clean.csv t.csv"), clean);
-        folder.run(&format!("{grid} --out t.csv"));
-        assert_eq!(folder.read("t.csv"), clean);
+        assert_eq!(folder.run("merge t.csv"), clean);
+    }
+
+    let clean = folder.run("sweep -w 20,25 -H 1 -m 25 --no-diameter");
+    assert_eq!(column(&clean, "components"), ["2432902008176640000", "15511210043330985984000000"]);
+    for cut in ["15511210043330900000000000", "15511210043330986055303168", "1.551121E+25"] {
+        folder.write("t.csv", clean.replace("15511210043330985984000000", cut));
+        assert_eq!(folder.run("merge t.csv"), clean);
     }
 }
 
 #[test]
-fn a_rounded_count_is_restored_without_another_search() {
+fn a_deleted_count_is_restored_without_another_search() {
     let (folder, grid) = (Folder::new(), "sweep -w 6 -H 2 -m 3,2,2");
     let clean = folder.run(grid);
-    folder.write("t.csv", edited(&clean, &[("positions", "1.2E+04")]));
+    folder.write("t.csv", edited(&clean, &[("positions", "")]));
     folder.run(&format!("{grid} --out t.csv --timings s.csv"));
     assert_eq!(folder.read("t.csv"), clean);
     assert_eq!(column(&folder.read("s.csv"), "searches"), ["0"]);
-}
-
-#[test]
-fn a_count_cut_to_fifteen_digits_is_told_from_one_that_really_ends_in_zeros() {
-    let folder = Folder::new();
-    let clean = folder.run("sweep -w 20,25 -H 1 -m 25 --no-diameter");
-    assert_eq!(column(&clean, "components")[0], "2432902008176640000");
-    folder.write("t.csv", &clean);
-    assert_eq!(folder.run("merge t.csv"), clean);
-
-    folder
-        .write("t.csv", clean.replace("15511210043330985984000000", "15511210043330900000000000"));
-    let read = folder.run("merge t.csv");
-    assert_eq!(read, clean.replace("15511210043330985984000000", "1.55112100433309E+25"));
-    folder.run("sweep -w 20,25 -H 1 -m 25 --no-diameter --out t.csv");
-    assert_eq!(folder.read("t.csv"), clean);
 }

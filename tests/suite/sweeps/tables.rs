@@ -23,7 +23,7 @@ fn each_row_is_what_the_reference_search_finds_for_its_own_layout() {
             assert_eq!(row.cell(field), value.to_string(), "{field} of {layout}");
         }
         let [from, to] =
-            ["witness_from", "witness_to"].map(|end| [layout.pattern(row.cell(end)).unwrap()]);
+            ["witness_from", "witness_to"].map(|end| [layout.pattern(&row.cell(end)).unwrap()]);
         let apart = inglenook::search::distances(layout, &from, &to, &reference).unwrap();
         assert_eq!(apart.worst(), row.diameter_at_least(), "{layout}");
     }
@@ -115,10 +115,9 @@ fn a_file_that_is_not_a_sweep_table_is_refused_and_left_untouched() {
         (table.clone() + "Total", "line 3"),
         (table.replace("exact", "exa"), "line 2: status"),
         (table.replace("exact", "exact,1"), "line 2: it has 17 cells"),
-        (
-            table.replace("status", "status,note").replace("exact", "exact,\"a\ncards"),
-            "never closed",
-        ),
+        (edited(&table, &[("upper_bound", "see page 4")]), "line 2: upper_bound"),
+        (edited(&table, &[("predicted_connected", "really?")]), "line 2: predicted_connected"),
+        (edited(&table, &[("witness_to", "ask Jo")]), "a column of their own"),
         (edited(&table, &[("edges", "many")]), "line 2: edges"),
         (edited(&table, &[("edges", "54.000")]), "may be 54 or 54000"),
         (edited(&table, &[("diameter", "1E+01")]), "line 2: diameter"),
@@ -127,9 +126,7 @@ fn a_file_that_is_not_a_sweep_table_is_refused_and_left_untouched() {
         (edited(&table, &[("wagons", "99999")]), "no puzzle"),
     ] {
         folder.write("t.csv", &text);
-        for arguments in
-            ["sweep -w 2 --out t.csv", "merge good.csv --out t.csv", "plot t.csv --out p.svg"]
-        {
+        for arguments in ["sweep -w 2 --out t.csv", "merge good.csv --out t.csv", "merge t.csv"] {
             folder.expect(arguments, 2, cause);
         }
         assert_eq!(folder.read("t.csv"), text);
@@ -169,7 +166,7 @@ fn merge_keeps_the_better_row_in_either_order() {
     };
     let rising = [
         folder.run(&format!("{LONDON} --no-diameter")),
-        folder.run(&format!("{LONDON} --memory 1")),
+        folder.run(&format!("{LONDON} --memory 1K")),
         cut_short("3"),
         cut_short("7"),
         edited(&exact, &[("witness_from", "~")]),
@@ -191,7 +188,6 @@ fn tables_that_disagree_are_not_merged() {
     folder.write("a.csv", &exact);
     for changes in [
         &[("edges", "55")][..],
-        &[("edges", "6E+01")],
         &[("diameter", "9")],
         &[
             ("diameter", ""),
@@ -222,9 +218,59 @@ fn merge_keeps_the_notes_of_both_tables_once() {
             .replace("exact", &format!("exact,{notes}"))
     };
     let (a, b) = (noted("by,note", "me,odd"), noted("note,day,by", "even,Monday,me"));
-    let union: Table =
-        [&a, &b, &a, &b].into_iter().map(|text| Table::parse(text.as_bytes()).unwrap()).collect();
+    let tables = [&a, &b, &a, &b].map(|text| Table::parse(text.as_bytes()).unwrap());
+    let union = Table::union(tables).unwrap();
     let mut written = Vec::new();
     union.write(&mut written).unwrap();
     assert_eq!(String::from_utf8(written).unwrap(), noted("by,note,day", "me,odd; even,Monday"));
+}
+
+#[test]
+fn merge_to_a_dash_prints_the_table() {
+    let folder = Folder::new();
+    folder.run(&format!("{LONDON} --out t.csv"));
+    assert_eq!(folder.run("merge t.csv --out -"), folder.read("t.csv"));
+    assert_eq!(std::fs::read_dir(&folder.0).unwrap().count(), 1);
+}
+
+#[test]
+fn a_sweep_says_when_its_witnesses_have_the_tracks_in_another_order() {
+    let folder = Folder::new();
+    folder.expect("sweep -w 3 --piles 4,3,3", 0, "4,3,3 is written as 3,3,4");
+    assert!(!folder.expect("sweep -w 3 --piles 3,3,4", 0, "").stderr.contains("ascending"));
+}
+
+#[test]
+fn the_library_runs_an_experiment_with_its_own_engine_and_memory() {
+    let cells = |keys: &str, engine, field| {
+        let experiment = Experiment::parse(&format!("wagons = '3..4' \n {keys}")).unwrap();
+        let table = experiment.run(&Control::default().with_engine(engine)).unwrap();
+        table.rows().map(|row| row.cell(field)).collect_vec()
+    };
+    let witnesses = |keys, engine| cells(keys, engine, "witness_to");
+    assert_ne!(witnesses("", Engine::Fast), witnesses("", Engine::Reference));
+    assert_eq!(witnesses("engine = 'reference'", Engine::Fast), witnesses("", Engine::Reference));
+    assert_eq!(cells("memory = '1K'", Engine::Fast, "status"), ["too_large"; 2]);
+}
+
+#[test]
+fn the_library_takes_up_an_experiments_table_and_gives_it_as_json() {
+    let folder = Folder::new();
+    let counted = folder.run(&format!("{LONDON} --no-diameter"));
+    folder.write("t.csv", counted.replace("status", "status,note").replace("counted", "counted,7"));
+    let mut experiment = Experiment::parse("wagons = 3 \n piles = '1,2,3'").unwrap();
+    experiment.out = Some(folder.path("t.csv"));
+    let row = &experiment.run_with_files(&Control::default()).unwrap().to_json()[0];
+    let keys = ["headshunt", "capacities", "predicted_connected", "diameter", "status", "note"];
+    assert_eq!(keys.map(|key| &row[key]).iter().join(" "), r#"null [1,2,3] true 8 "exact" "7""#);
+    assert_eq!(column(&folder.read("t.csv"), "diameter"), ["8"]);
+}
+
+#[test]
+fn a_row_that_a_sweep_finds_to_be_wrong_is_not_overwritten() {
+    let folder = Folder::new();
+    folder
+        .write("t.csv", edited(&folder.run(&format!("{LONDON} --no-diameter")), &[("edges", "5")]));
+    folder.expect(&format!("{LONDON} --out t.csv"), 1, "edges is 5 and 54");
+    assert_eq!(column(&folder.read("t.csv"), "edges"), ["5", "54"]);
 }

@@ -1,0 +1,150 @@
+//! `inglenook sweep`.
+
+mod grid;
+mod monitor;
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use inglenook::sweep::{Experiment, Grid, Shard, Store, Sweep, Table, TableFile, Timings};
+use inglenook::{Control, Error, Result};
+use itertools::Itertools;
+
+use self::grid::GridArgs;
+use self::monitor::Monitor;
+use super::options::SearchArgs;
+use super::output::note;
+use super::tables::{self, counted};
+use super::{Answer, Out};
+
+/// Analyse a grid of layouts into a table. Run again, it goes on where it stopped
+///
+/// A range includes both ends. Each end of a headshunt's or a capacity's range is a number, w,
+/// w+K, w-K or w/K (rounded down).
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  inglenook sweep -w 2..9 -H 1..4 -s 2..4 -m 1..5 --out grid.csv
+  inglenook sweep -w 2..11 --piles w-1,w-1,1 --out lemma5.csv
+  inglenook sweep -w 2..9 -s 3 -m 1..6 --from shuffled --to train --out worst.csv
+  inglenook sweep experiment.toml --shard 2/8 --out part-2.csv")]
+pub struct Args {
+    /// Grids and settings, under the names of these flags. Flags given beside it win
+    #[arg(value_name = "EXPERIMENT.toml")]
+    experiment: Option<PathBuf>,
+    /// The table. Rows and columns that it has already are kept [default: -, standard output]
+    #[arg(short, long, value_name = "TABLE.csv")]
+    out: Option<PathBuf>,
+    /// The time that each layout may take, such as 90s or 10m
+    #[arg(long, value_name = "TIME", value_parser = humantime::parse_duration)]
+    time_limit: Option<Duration>,
+    /// Compute only part K of N disjoint parts, of about equal cost
+    #[arg(long, value_name = "K/N")]
+    shard: Option<Shard>,
+    /// Append the time that each graph takes to this CSV file
+    #[arg(long, value_name = "FILE")]
+    timings: Option<PathBuf>,
+    /// List the layouts, with the positions and the bytes of memory of each, and compute nothing
+    #[arg(long)]
+    dry_run: bool,
+    #[command(flatten)]
+    grid: GridArgs,
+    #[command(flatten)]
+    search: SearchArgs,
+}
+
+impl Args {
+    /// The experiment file, with the flags laid over it.
+    fn experiment(self) -> Result<Experiment> {
+        let mut file = match &self.experiment {
+            Some(path) => Experiment::read(path)?,
+            None => Experiment { grids: vec![Grid::default()], ..Experiment::default() },
+        };
+        file.overrule(&self.grid.into())?;
+        Ok(Experiment {
+            grids: file.grids,
+            out: self.out.or(file.out).filter(|path| path.as_os_str() != "-"),
+            timings: self.timings.or(file.timings),
+            shard: self.shard.or(file.shard),
+            time_limit: self.time_limit.or(file.time_limit),
+            memory: self.search.memory.or(file.memory),
+            threads: self.search.threads.or(file.threads),
+            engine: self.search.engine.or(file.engine),
+        })
+    }
+
+    pub fn run(self, out: Out) -> Result<Answer> {
+        let dry_run = self.dry_run;
+        let experiment = self.experiment()?;
+        let Experiment { threads, memory, engine, .. } = experiment;
+        let search = SearchArgs { threads, memory, engine };
+        // Until the searches start there is nothing to save, and a signal ends the process at once.
+        let control = search.plain_control();
+        let sweep = Sweep::new(&experiment, &control)?;
+        describe(&sweep);
+        if dry_run {
+            sweep.write_sizes(&control, out)?;
+            note(format_args!("{}.", counted(sweep.layouts().count(), "layout")));
+            return Ok(Answer::Yes);
+        }
+        let mut file = experiment.out.map(|path| sweep.open(&path, &control)).transpose()?;
+        if let Some(file) = &mut file {
+            if tables::report_disagreements(file.table()) {
+                note(
+                    "The table was left as it is. Delete the rows that are wrong, and sweep again.",
+                );
+                return Ok(Answer::No);
+            }
+            tables::report_left_out(file.table());
+            file.save()?;
+        }
+        let monitor =
+            Monitor::new(experiment.timings.map(|path| Timings::open(&path)).transpose()?);
+        let control = control.with_stop_flag(super::signals::stop_flag());
+        match file {
+            Some(file) => into_file(&sweep, file, &control, monitor),
+            None => into_stream(&sweep, out, &control, monitor),
+        }
+    }
+}
+
+/// Says how the layouts differ from what was typed.
+fn describe(sweep: &Sweep) {
+    if let skipped @ 1.. = sweep.skipped() {
+        note(format_args!("Skipped as no puzzle: {}.", counted(skipped, "combination")));
+    }
+    if let skipped @ 1.. = sweep.skipped_as_empty() {
+        note(format_args!("Skipped for an empty set: {}.", counted(skipped, "layout")));
+    }
+    if let Some(given) = sweep.reordered() {
+        note(format_args!(
+            "Rows and their positions have the tracks in ascending order: {} is written as {}.",
+            given.iter().format(","),
+            given.iter().sorted().format(",")
+        ));
+    }
+}
+
+fn into_file(
+    sweep: &Sweep,
+    mut file: TableFile,
+    control: &Control,
+    mut monitor: Monitor,
+) -> Result<Answer> {
+    let outcome = sweep.fill(&mut file, control, &mut monitor);
+    monitor.finish();
+    if let Err(Error::Interrupted) = outcome {
+        note("Every finished row is saved. The same command goes on from here.");
+    }
+    outcome?;
+    Ok(tables::summarise(file.table(), sweep.rows_in(file.table())))
+}
+
+fn into_stream(sweep: &Sweep, out: Out, control: &Control, mut monitor: Monitor) -> Result<Answer> {
+    let mut table = Table::default();
+    let outcome = sweep.run(&mut table, control, &mut monitor);
+    monitor.finish();
+    if outcome.is_ok() || table.rows().len() > 0 {
+        table.write(out)?;
+    }
+    outcome.map(|()| tables::summarise(&table, table.rows()))
+}

@@ -1,0 +1,219 @@
+//! One question about one graph: what it costs, what memory it needs, and how it is answered.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use itertools::Itertools;
+use num_bigint::BigUint;
+
+use super::answer::{Answer, Graph, WorstCase, decimal};
+use super::columns::{Columns, Kind};
+use super::row::Row;
+use super::sets::Sets;
+use crate::analysis::{Status, Wanted, analyze};
+use crate::control::Control;
+use crate::error::{Error, Result};
+use crate::graph::{Counts, MAX_SHAPES, Shapes, factorial};
+use crate::puzzle::Layout;
+use crate::search;
+
+/// A search of more vertices needs terabytes. Shards expect such a layout to be counted only.
+const MAX_SEARCHED: u128 = 1 << 43;
+
+/// What a row is to say. Of the first three, each takes in those before it.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Question {
+    Counts,
+    Diameter,
+    ByShape,
+    WorstCase(Arc<Sets>),
+}
+
+impl Question {
+    pub fn sets(&self) -> Option<&Sets> {
+        match self {
+            Self::WorstCase(sets) => Some(sets),
+            _ => None,
+        }
+    }
+
+    pub fn columns(&self) -> Columns {
+        let kind = if self.sets().is_some() { Kind::WorstCases } else { Kind::Diameters };
+        Columns { kind, by_shape: *self == Self::ByShape }
+    }
+
+    /// Whether `row` has all that the searches for this question would find.
+    pub fn is_searched_in(&self, row: &Row) -> bool {
+        let is_exact = row.status() == Status::Exact;
+        match (self, row.answer()) {
+            (Self::Counts, _) => true,
+            (Self::Diameter, Answer::Graph(graph)) => is_exact && graph.diameter_at_least.is_some(),
+            (Self::ByShape, Answer::Graph(graph)) => is_exact && graph.is_known_by_shape(),
+            (Self::WorstCase(_), Answer::WorstCase(case)) => is_exact && case.is_complete(),
+            _ => false,
+        }
+    }
+
+    pub fn is_answered_in(&self, row: &Row) -> bool {
+        self.is_searched_in(row) && row.graph().is_none_or(Graph::is_counted)
+    }
+}
+
+/// One job's outcome, which serves every layout that has its graph.
+#[derive(Debug)]
+pub struct Finished {
+    /// What was found, for the layout with no track longer than w.
+    pub row: Row,
+    /// The positions of the graph, unless it is too large even to count.
+    pub positions: Option<BigUint>,
+    /// The limit that was met, if the row is `TooLarge` or `TimedOut`.
+    pub limit: Option<Error>,
+    /// How many searches finished.
+    pub searches: usize,
+    /// How long it took.
+    pub time: Duration,
+    /// On how many threads.
+    pub threads: usize,
+}
+
+/// A question about one graph, and the layouts that have that graph.
+#[derive(Clone, Debug)]
+pub(super) struct Job {
+    /// The layout with no track longer than w.
+    pub graph: Layout,
+    pub question: Question,
+    pub layouts: Vec<Layout>,
+    shapes: usize,
+    vertices: Option<u128>,
+}
+
+pub(super) fn graph_of(layout: &Layout) -> Layout {
+    let rooms = (0..layout.tracks()).map(|track| layout.room(track)).collect();
+    Layout::new(layout.puzzle(), layout.wagons(), rooms).expect("a track of w holds every wagon")
+}
+
+/// The vertices that a search covers: the positions, but for the order of the wagons that no
+/// pattern names.
+fn vertices(graph: &Layout, question: &Question) -> Option<u128> {
+    let named = match question {
+        Question::Counts => return None,
+        Question::Diameter | Question::ByShape => graph.wagons(),
+        Question::WorstCase(sets) => {
+            let [starts, goals] = sets.on(graph).ok()?;
+            starts.named().chain(goals.named()).unique().count()
+        }
+    };
+    // Each named wagon but one at least doubles the count, so there is no need to go on.
+    if named > MAX_SEARCHED.ilog2() as usize + 1 {
+        return None;
+    }
+    let vertices = Counts::of(graph).ok()?.positions / factorial(graph.wagons() - named);
+    u128::try_from(vertices).ok().filter(|&vertices| vertices <= MAX_SEARCHED)
+}
+
+impl Job {
+    pub fn new(graph: Layout, question: Question, layouts: Vec<Layout>) -> Self {
+        let shapes = Shapes::count(&graph).ok();
+        let vertices = shapes.and_then(|_| vertices(&graph, &question));
+        Self { shapes: shapes.unwrap_or(MAX_SHAPES), vertices, graph, question, layouts }
+    }
+
+    /// The vertices that each of its searches covers, if it has any that could be made anywhere.
+    pub fn vertices(&self) -> Option<u128> {
+        self.vertices.filter(|_| self.question != Question::Counts)
+    }
+
+    /// What it costs to count the graph, in the time that a search spends on one vertex.
+    pub fn counting_cost(&self) -> u128 {
+        20_000 + 50 * self.shapes as u128 * (self.graph.wagons() + self.graph.tracks()) as u128
+    }
+
+    /// What the whole job costs, in that unit. It depends on the layout alone, so that shards on
+    /// different machines agree. The formula is fitted to timings: the searches that a diameter
+    /// takes grow slowly with the shapes, and each shape has an overhead.
+    pub fn cost(&self) -> u128 {
+        let shapes = self.shapes as u128;
+        let searches = match self.question {
+            Question::Counts => 0,
+            Question::Diameter => 1 + shapes.isqrt(),
+            Question::ByShape => shapes,
+            Question::WorstCase(_) => 1,
+        };
+        let search = self.vertices().map_or(0, |vertices| vertices + 3000 * shapes);
+        self.counting_cost() + search * searches
+    }
+
+    /// The bytes that its searches need to be made whole, if it has any that can be made.
+    pub fn memory(&self, control: &Control) -> Option<u128> {
+        match &self.question {
+            Question::Counts => None,
+            Question::Diameter | Question::ByShape => {
+                search::diameter_memory(&self.graph, control).ok()
+            }
+            Question::WorstCase(_) => None,
+        }
+    }
+
+    /// Whether its searches will be refused as too large.
+    pub fn is_refused(&self, control: &Control) -> bool {
+        self.memory(control)
+            .map_or(self.vertices.is_none(), |bytes| bytes > control.memory().into())
+    }
+
+    /// Answers the question. A job that meets a limit still has a row, and any other error is one.
+    pub fn run(&self, control: &Control) -> Result<Finished> {
+        let start = Instant::now();
+        let finished = match &self.question {
+            Question::Counts => self.analyze(Wanted::Counts, control),
+            Question::Diameter => self.analyze(Wanted::Diameter, control),
+            Question::ByShape => self.analyze(Wanted::Diameter, control),
+            Question::WorstCase(sets) => self.find_worst_case(sets, control),
+        };
+        Ok(Finished { time: start.elapsed(), ..finished? })
+    }
+
+    fn analyze(&self, wanted: Wanted, control: &Control) -> Result<Finished> {
+        let mut record = analyze(&self.graph, wanted, control)?;
+        Ok(Finished {
+            positions: record.positions.clone(),
+            limit: record.limit.take(),
+            searches: record.searches,
+            time: Duration::ZERO,
+            threads: control.threads(),
+            row: Row::new(self.graph.clone(), record.status, Answer::Graph(Graph::new(record))),
+        })
+    }
+
+    fn find_worst_case(&self, sets: &Sets, control: &Control) -> Result<Finished> {
+        let [starts, goals] = sets.on(&self.graph)?.map(|pattern| [pattern]);
+        let Sets { from, to } = sets.clone();
+        let mut case = WorstCase { from, to, ..WorstCase::default() };
+        let (status, limit) = match search::distances(&self.graph, &starts, &goals, control) {
+            Ok(found) => {
+                case.starts = Some(found.starts());
+                case.worst = found.worst();
+                case.mean = found.mean().map(decimal);
+                case.hardest = found.hardest.iter().take(1).map(|at| self.graph.show(at)).collect();
+                case.unreachable = Some(found.unreachable);
+                (Status::Exact, None)
+            }
+            Err(limit @ Error::TooLarge(_)) => (Status::TooLarge, Some(limit)),
+            Err(limit @ Error::TimedOut(_)) => (Status::TimedOut, Some(limit)),
+            Err(error) => return Err(error),
+        };
+        let positions = Counts::of(&self.graph).ok().map(|counts| counts.positions);
+        if limit.is_some() && positions.is_some() {
+            // The limits that stopped the search do not cost the row so cheap a count.
+            let unhurried = control.clone().with_memory(u64::MAX).with_time_limit(Duration::MAX);
+            case.starts = search::count_positions(&self.graph, &starts, &unhurried).ok();
+        }
+        Ok(Finished {
+            row: Row::new(self.graph.clone(), status, Answer::WorstCase(case)),
+            positions,
+            searches: usize::from(limit.is_none()),
+            limit,
+            time: Duration::ZERO,
+            threads: control.threads(),
+        })
+    }
+}

@@ -1,0 +1,57 @@
+//! The starts and goals of a worst case, in words that fit many layouts.
+
+use super::range::End;
+use crate::error::Result;
+use crate::puzzle::{Layout, Pattern};
+use crate::setting::Setting;
+
+/// Two patterns as they were typed. The K of `train:K` may depend on w.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) struct Sets {
+    pub from: String,
+    pub to: String,
+}
+
+impl Sets {
+    pub fn new(from: &str, to: &str) -> Self {
+        Self { from: from.trim().into(), to: to.trim().into() }
+    }
+
+    /// The form in which two that differ only in the case of their letters are equal.
+    pub fn caseless(&self) -> Self {
+        Self { from: self.from.to_lowercase(), to: self.to.to_lowercase() }
+    }
+
+    /// The starts and the goals on one layout. A set that is empty there is bad input.
+    pub fn on(&self, layout: &Layout) -> Result<[Pattern; 2]> {
+        self.read(layout, Layout::pattern)
+    }
+
+    /// Whether both have positions on one layout. It fails if they would be wrong on any.
+    pub fn are_on(&self, layout: &Layout) -> Result<bool> {
+        Ok(self.read(layout, Layout::pattern_if_any)?.iter().all(Option::is_some))
+    }
+
+    fn read<T>(&self, layout: &Layout, read: fn(&Layout, &str) -> Result<T>) -> Result<[T; 2]> {
+        let set = |text: &str, setting: Setting| {
+            let set = for_wagons(text, layout.wagons()).and_then(|text| read(layout, &text));
+            set.map_err(|error| error.within(setting))
+        };
+        Ok([set(&self.from, Setting::From)?, set(&self.to, Setting::To)?])
+    }
+
+    /// Whether one of them is written track by track, so that the order of the tracks matters.
+    pub fn name_tracks(&self) -> bool {
+        self.from.contains('|') || self.to.contains('|')
+    }
+}
+
+/// `text`, with the K of `train:K` worked out. Values below 0 become 0, which is no train either.
+fn for_wagons(text: &str, w: usize) -> Result<String> {
+    match text.split_once(':') {
+        Some((word, length)) if word.trim().eq_ignore_ascii_case("train") => {
+            Ok(format!("train:{}", End::parse(length)?.at(w).max(0)))
+        }
+        _ => Ok(text.into()),
+    }
+}
