@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use super::{Grid, Shard, Sweep, Table, Timings};
+use super::{Grid, Shard, Sweep, Table, Timed, Watcher};
 use crate::control::{Control, Engine};
 use crate::error::{Result, bad_input};
 use crate::setting::Setting::Headshunt;
@@ -72,18 +72,17 @@ impl Experiment {
     }
 
     /// The same, but the table at `out` is taken up and written, and so are the `timings`.
-    pub fn run_with_files(&self, control: &Control) -> Result<Table> {
+    pub fn run_with_files(&self, control: &Control, watcher: &mut dyn Watcher) -> Result<Table> {
         let control = self.control(control);
         let sweep = Sweep::new(self, &control)?;
-        let timings = || self.timings.as_deref().map(Timings::open).transpose();
         let Some(path) = self.out.as_ref().filter(|path| path.as_os_str() != "-") else {
             let mut table = Table::default();
-            sweep.run(&mut table, &control, &mut timings()?)?;
+            sweep.run(&mut table, &control, &mut Timed::new(watcher, self.timings.as_deref())?)?;
             return Ok(table);
         };
         let mut file = sweep.open(path, &control)?;
         file.save()?;
-        sweep.fill(&mut file, &control, &mut timings()?)?;
+        sweep.fill(&mut file, &control, &mut Timed::new(watcher, self.timings.as_deref())?)?;
         Ok(file.into_table())
     }
 }

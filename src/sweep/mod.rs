@@ -54,4 +54,4 @@ pub use row::Row;
 pub use schedule::{Headway, Watcher};
 pub use shard::{MAX_SHARDS, Shard};
 pub use table::{Store, Table};
-pub use timings::Timings;
+pub use timings::Timed;

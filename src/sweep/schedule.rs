@@ -37,16 +37,6 @@ pub trait Watcher {
 
 impl Watcher for () {}
 
-impl<W: Watcher> Watcher for Option<W> {
-    fn finished(&mut self, finished: &Finished) -> Result<()> {
-        self.as_mut().map_or(Ok(()), |watcher| watcher.finished(finished))
-    }
-
-    fn headway(&mut self, headway: &Headway) {
-        self.iter_mut().for_each(|watcher| watcher.headway(headway));
-    }
-}
-
 /// How far a sweep has come.
 #[derive(Clone, Debug, Default)]
 pub struct Headway {

@@ -6,8 +6,8 @@ mod monitor;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use inglenook::sweep::{Experiment, Grid, Shard, Store, Sweep, Table, TableFile, Timings};
-use inglenook::{Control, Error, Result};
+use inglenook::sweep::{Experiment, Grid, Shard, Store, Sweep, Table, Timed};
+use inglenook::{Error, Result};
 use itertools::Itertools;
 
 use self::grid::GridArgs;
@@ -97,12 +97,24 @@ impl Args {
             tables::report_left_out(file.table());
             file.save()?;
         }
-        let monitor =
-            Monitor::new(experiment.timings.map(|path| Timings::open(&path)).transpose()?);
         let control = control.with_stop_flag(super::signals::stop_flag());
-        match file {
-            Some(file) => into_file(&sweep, file, &control, monitor),
-            None => into_stream(&sweep, out, &control, monitor),
+        let mut monitor = Monitor::new();
+        let mut watcher = Timed::new(&mut monitor, experiment.timings.as_deref())?;
+        if let Some(mut file) = file {
+            let outcome = sweep.fill(&mut file, &control, &mut watcher);
+            monitor.finish();
+            if let Err(Error::Interrupted) = outcome {
+                note("Every finished row is saved. The same command goes on from here.");
+            }
+            outcome.map(|()| tables::summarise(file.table(), sweep.rows_in(file.table())))
+        } else {
+            let mut table = Table::default();
+            let outcome = sweep.run(&mut table, &control, &mut watcher);
+            monitor.finish();
+            if outcome.is_ok() || table.rows().len() > 0 {
+                table.write(out)?;
+            }
+            outcome.map(|()| tables::summarise(&table, table.rows()))
         }
     }
 }
@@ -122,29 +134,4 @@ fn describe(sweep: &Sweep) {
             given.iter().sorted().format(",")
         ));
     }
-}
-
-fn into_file(
-    sweep: &Sweep,
-    mut file: TableFile,
-    control: &Control,
-    mut monitor: Monitor,
-) -> Result<Answer> {
-    let outcome = sweep.fill(&mut file, control, &mut monitor);
-    monitor.finish();
-    if let Err(Error::Interrupted) = outcome {
-        note("Every finished row is saved. The same command goes on from here.");
-    }
-    outcome?;
-    Ok(tables::summarise(file.table(), sweep.rows_in(file.table())))
-}
-
-fn into_stream(sweep: &Sweep, out: Out, control: &Control, mut monitor: Monitor) -> Result<Answer> {
-    let mut table = Table::default();
-    let outcome = sweep.run(&mut table, control, &mut monitor);
-    monitor.finish();
-    if outcome.is_ok() || table.rows().len() > 0 {
-        table.write(out)?;
-    }
-    outcome.map(|()| tables::summarise(&table, table.rows()))
 }

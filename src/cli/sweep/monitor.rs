@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use indicatif::{HumanDuration, ProgressBar, ProgressFinish, ProgressStyle};
 use inglenook::Result;
-use inglenook::sweep::{Finished, Headway, Timings, Watcher};
+use inglenook::sweep::{Finished, Headway, Watcher};
 use num_bigint::BigUint;
 
 use crate::cli::output::note;
@@ -20,7 +20,6 @@ const GAPS: [Duration; 2] = [Duration::from_secs(5), Duration::from_secs(300)];
 /// Shows a sweep's progress: a bar on a terminal, and elsewhere a line now and then.
 pub struct Monitor {
     bar: ProgressBar,
-    timings: Option<Timings>,
     start: Instant,
     /// When progress is next shown, counted from the start.
     due: Duration,
@@ -30,21 +29,14 @@ pub struct Monitor {
 }
 
 impl Monitor {
-    pub fn new(timings: Option<Timings>) -> Self {
+    pub fn new() -> Self {
         let style =
             ProgressStyle::with_template("[{bar:20}] {wide_msg}").expect("a valid template");
         let bar = ProgressBar::new(STEPS)
             .with_style(style.progress_chars("=> "))
             .with_finish(ProgressFinish::AndClear);
         let due = if stderr().is_terminal() { PATIENCE } else { GAPS[0] };
-        Self {
-            bar,
-            timings,
-            start: Instant::now(),
-            due,
-            done_at_start: None,
-            smallest_refusal: None,
-        }
+        Self { bar, start: Instant::now(), due, done_at_start: None, smallest_refusal: None }
     }
 
     /// Clears the bar, and says what the rows themselves do not.
@@ -67,7 +59,7 @@ impl Watcher for Monitor {
             let refusal = ((positions.is_none(), positions.clone()), format!("{row}: {limit}"));
             self.smallest_refusal = self.smallest_refusal.take().into_iter().chain([refusal]).min();
         }
-        self.timings.finished(finished)
+        Ok(())
     }
 
     fn headway(&mut self, headway: &Headway) {

@@ -260,7 +260,7 @@ fn the_library_takes_up_an_experiments_table_and_gives_it_as_json() {
     folder.write("t.csv", counted.replace("status", "status,note").replace("counted", "counted,7"));
     let mut experiment = Experiment::parse("wagons = 3 \n piles = '1,2,3'").unwrap();
     experiment.out = Some(folder.path("t.csv"));
-    let row = &experiment.run_with_files(&Control::default()).unwrap().to_json()[0];
+    let row = &experiment.run_with_files(&Control::default(), &mut ()).unwrap().to_json()[0];
     let keys = ["headshunt", "capacities", "predicted_connected", "diameter", "status", "note"];
     assert_eq!(keys.map(|key| &row[key]).iter().join(" "), r#"null [1,2,3] true 8 "exact" "7""#);
     assert_eq!(column(&folder.read("t.csv"), "diameter"), ["8"]);
