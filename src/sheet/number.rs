@@ -102,6 +102,7 @@ impl std::str::FromStr for Decimal {
 impl fmt::Display for Decimal {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let sign = if self.negative { "-" } else { "" };
+        // A tiny number is given an exponent, and not all its zeros.
         let digits =
             format!("{:0>width$}", self.digits.to_string(), width = self.places().min(99) + 1);
         let (point, exponent) = match digits.len().checked_sub(self.places()) {

@@ -1,6 +1,6 @@
 //! The list of a sweep's jobs: making it within the memory, and striking off what a table has.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::Write;
 use std::path::Path;
 use std::time::Duration;
@@ -37,15 +37,15 @@ pub struct Sweep {
 
 /// The bytes of a layout's entries in the lists of layouts, jobs and tasks.
 fn memory_of_listing(layout: &Layout) -> u128 {
-    900 + 24 * layout.tracks() as u128
+    700 + 24 * layout.tracks() as u128
 }
 
-/// The bytes of a layout's row. Its long cells are three counts and two positions, and none has
-/// more digits than it takes to write every wagon and track.
+/// The bytes of a layout's row. With n wagons and tracks in all, each of its three counts has
+/// about the digits of n!. Only small layouts have witnesses too.
 fn memory_of_row(layout: &Layout) -> u128 {
-    let words = layout.wagons() + layout.tracks();
-    let long_cell = words * (words.ilog10() as usize + 2);
-    memory_of_rows(1, (60 + 5 * long_cell) as u64)
+    let n = (layout.wagons() + layout.tracks()) as f64;
+    let text = 60.0 + 3.0 * n * n.log10() + 6.0 * n.min(20.0);
+    memory_of_rows(1, text as u64)
 }
 
 /// A short list and table are among the buffers that any process is allowed.
@@ -281,35 +281,29 @@ impl Sweep {
 
     /// What `table` lacks: rows that follow from those of the same graph, and jobs for the rest.
     pub(super) fn missing_from(&self, table: &Table) -> (Vec<Row>, Vec<Job>) {
-        let mut known: HashMap<_, Vec<&Row>> = HashMap::new();
-        for row in table.rows().filter(|row| row.status() == Status::Exact && row.is_coherent()) {
-            known.entry((graph_of(row.layout()), row.sets())).or_default().push(row);
+        let mut jobs = self.jobs.clone();
+        jobs.retain_mut(|Job { question, layouts, .. }| {
+            let is_answered = |row: &Row| question.is_answered_in(row);
+            layouts.retain(|layout| !table.find(layout, question.sets()).is_some_and(is_answered));
+            !layouts.is_empty()
+        });
+        if jobs.is_empty() {
+            return (Vec::new(), jobs);
         }
+        let searched =
+            table.rows().filter(|row| row.status() == Status::Exact && row.is_coherent());
+        let searched = searched.into_group_map_by(|row| (graph_of(row.layout()), row.sets()));
         let mut twins = Vec::new();
-        let mut jobs = Vec::new();
-        for job in &self.jobs {
-            let question = &job.question;
-            let mut job = job.clone();
-            job.layouts.retain(|layout| {
-                !table.find(layout, question.sets()).is_some_and(|row| question.is_answered_in(row))
-            });
-            if job.layouts.is_empty() {
-                continue;
-            }
-            let mut rows =
-                known.get(&(job.graph.clone(), question.sets().cloned())).into_iter().flatten();
-            match rows.find(|row| *question != Question::Counts && question.is_searched_in(row)) {
-                None => jobs.push(job),
-                Some(twin) => {
-                    twins.extend(job.layouts.iter().map(|layout| twin.for_twin(layout)));
-                    // A count that has been deleted costs no second search.
-                    if !question.is_answered_in(twin) {
-                        job.question = Question::Counts;
-                        jobs.push(job);
-                    }
-                }
-            }
-        }
+        jobs.retain_mut(|Job { graph, question, layouts, .. }| {
+            let rows = searched.get(&(graph.clone(), question.sets().cloned()));
+            let twin = rows.into_iter().flatten().find(|row| question.is_searched_in(row));
+            let Some(twin) = twin.filter(|_| *question != Question::Counts) else { return true };
+            twins.extend(layouts.iter().map(|layout| twin.for_twin(layout)));
+            // A count that has been deleted costs no second search.
+            let lacks_a_count = !question.is_answered_in(twin);
+            *question = Question::Counts;
+            lacks_a_count
+        });
         (twins, jobs)
     }
 }

@@ -1,10 +1,11 @@
 //! From the cells of an imported sheet to typed rows.
 
-use std::collections::HashMap;
+use std::borrow::Cow;
 use std::fs::File;
 use std::io::{BufRead, BufReader};
 use std::path::Path;
 
+use foldhash::HashMap;
 use itertools::Itertools;
 use num_bigint::BigUint;
 
@@ -28,7 +29,7 @@ const KEPT_DIGITS: usize = 15;
 /// The memory for `rows` that are `text` bytes long in all. It covers the worst moment, when a
 /// file that the user has saved is read beside the table that a sweep holds.
 pub(super) fn memory_of_rows(rows: usize, text: u64) -> u128 {
-    2200 * rows as u128 + 6 * u128::from(text)
+    1700 * rows as u128 + 5 * u128::from(text)
 }
 
 impl Table {
@@ -118,7 +119,7 @@ impl<'a> Reader<'a> {
         };
         let by_shape = kind == Kind::Diameters && BY_SHAPE_FIELDS.iter().all(holds_numbers);
         let columns = Columns { kind, by_shape };
-        let mut places = HashMap::new();
+        let mut places = HashMap::default();
         for field in columns.fields() {
             places.insert(field, sheet.column(field)?);
         }
@@ -170,6 +171,12 @@ impl Count {
 
 impl Cells<'_> {
     fn row(&self) -> Result<Row> {
+        if self.text("status").is_empty() && self.text("capacities").is_empty() {
+            bad_input!(
+                "line {}: this is no row; a title goes above the header, and a note in a column of its own",
+                self.line.number()
+            );
+        }
         let status = self.status()?;
         let layout = self.layout()?;
         let answer = match self.reader.columns.kind {
@@ -290,7 +297,7 @@ impl Cells<'_> {
         })
     }
 
-    fn text(&self, field: &str) -> std::borrow::Cow<'_, str> {
+    fn text(&self, field: &str) -> Cow<'_, str> {
         let place = self.reader.places[field];
         if self.line.is_missing(place) { "".into() } else { self.line.text(place) }
     }

@@ -112,7 +112,7 @@ fn a_file_that_is_not_a_sweep_table_is_refused_and_left_untouched() {
         ("PK\x03\x04\0\0".into(), "not text"),
         (table.replace("edges", "arcs"), "no column edges"),
         (table.replace("status", "status,wagons"), "one column wagons"),
-        (table.clone() + "Total", "line 3"),
+        (table.clone() + "Total", "line 3: this is no row"),
         (table.replace("exact", "exa"), "line 2: status"),
         (table.replace("exact", "exact,1"), "line 2: it has 17 cells"),
         (edited(&table, &[("upper_bound", "see page 4")]), "line 2: upper_bound"),
