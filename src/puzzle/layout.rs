@@ -111,7 +111,7 @@ impl Layout {
     }
 
     /// Calls the wagons by these names, one for each, in place of 1, 2, 3. Wagons with one name
-    /// are alike: in a pattern, the name matches any of them.
+    /// are alike: in a pattern, the name matches any of them. A wagon called `?` has no name.
     pub fn with_names(self, names: &[impl AsRef<str>]) -> Result<Self> {
         if names.len() != self.0.wagons {
             bad_input!(
@@ -121,7 +121,7 @@ impl Layout {
                 self.0.wagons
             );
         }
-        let names = Names::new(names, 0).map_err(|error| error.within(Setting::Names))?;
+        let names = Names::new(names).map_err(|error| error.within(Setting::Names))?;
         Ok(self.named(names))
     }
 

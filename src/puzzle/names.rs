@@ -10,7 +10,7 @@ use crate::error::{Result, bad_input};
 pub type Wagon = u16;
 
 /// What a wagon is called if all the others have names, and it has none.
-const NAMELESS: &str = "?";
+pub(super) const NAMELESS: &str = "?";
 
 /// A name for each wagon. Wagons with one name are *alike*.
 #[derive(Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -24,18 +24,18 @@ pub(super) struct Names {
 }
 
 impl Names {
-    /// These names, and after them so many wagons that have none.
-    pub fn new(names: &[impl AsRef<str>], nameless: usize) -> Result<Self> {
+    pub fn new(names: &[impl AsRef<str>]) -> Result<Self> {
         let mut spelling = Vec::new();
         for name in names {
             let name = name.as_ref().trim();
             if name.is_empty() {
                 bad_input!("name {} is empty", spelling.len() + 1);
             }
-            check_letters(name)?;
+            if name != NAMELESS {
+                check_letters(name)?;
+            }
             spelling.push(name.to_owned());
         }
-        spelling.resize(names.len() + nameless, NAMELESS.to_owned());
 
         let mut kinds = BTreeMap::new();
         let mut kind = Vec::new();

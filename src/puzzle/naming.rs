@@ -4,7 +4,7 @@ use itertools::Itertools;
 use unicase::UniCase;
 
 use super::layout::{Layout, MAX_WAGONS, Puzzle};
-use super::names::Names;
+use super::names::{NAMELESS, Names};
 use super::reading::{ZERO_ADVICE, has_zero_for_space, quoting};
 use super::sets::Set;
 use super::tokens::{self, Token, is_number};
@@ -121,10 +121,10 @@ impl Tracks<'_> {
         if words.iter().any(|word| word.bytes().all(|digit| digit == b'0')) {
             bad_input!("for a free space type - or nothing in place of 0");
         }
-        if let Some(odd) = words.iter().find(|word| word.starts_with(|c: char| c.is_ascii_digit()))
-        {
+        let numbered = words.iter().filter(|word| word.starts_with(|c: char| c.is_ascii_digit()));
+        if let Some(odd) = numbered.min_by_key(|word| is_number(word)) {
             bad_input!(
-                "this mixes names with numbers, such as {odd:?}; number all the wagons, or list their names in {}",
+                "this mixes names with numbers, as in {odd:?}; number all the wagons, or list their names in {}",
                 Setting::Names
             );
         }
@@ -141,8 +141,10 @@ impl Tracks<'_> {
         names.sort_by(|a, b| UniCase::new(a).cmp(&UniCase::new(b)));
         let nameless = tracks.iter().flatten().filter(|&&token| token == Token::Any).count();
 
-        let layout = self.holding(names.len() + nameless).and_then(|layout| {
-            let layout = layout.named(Names::new(&names, nameless)?);
+        let is_split = names.len() > words.len();
+        names.resize(names.len() + nameless, NAMELESS.to_owned());
+        let layout = self.holding(names.len()).and_then(|layout| {
+            let layout = layout.named(Names::new(&names)?);
             // Only now is it known whether the letters fit on their tracks.
             if by_letter && tracks.len() == layout.tracks() {
                 let length = |track: &Vec<Token>| {
@@ -158,7 +160,7 @@ impl Tracks<'_> {
             Ok(layout)
         });
         match layout {
-            Err(Error::BadInput(cause)) if by_letter && names.len() > words.len() => bad_input!(
+            Err(Error::BadInput(cause)) if is_split => bad_input!(
                 "{cause}. Capitals are read letter by letter, so type longer names in lower case"
             ),
             layout => layout,

@@ -130,7 +130,13 @@ impl Layout {
             self.turn_for_writing(track, &mut words);
             stacks.push(words);
         }
-        Pattern::new(self, stacks)
+        let is_short = placed < self.wagons() && !stacks.iter().flatten().contains(&Word::Run);
+        Pattern::new(self, stacks).map_err(|error| match wanted {
+            Wanted::Pattern if is_short => {
+                Error::BadInput(format!("{error}; type * on the tracks where the rest may stand"))
+            }
+            _ => error,
+        })
     }
 
     /// The words of one track, after tracks that have `placed` so many wagons.

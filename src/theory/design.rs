@@ -43,7 +43,7 @@ fn minimal(
     layout: impl Fn(&[usize]) -> Result<Layout>,
 ) -> Result<Vec<Vec<usize>>> {
     if count > MAX_TRACKS {
-        too_large!("-s: there are more tracks than the limit of {MAX_TRACKS}");
+        too_large!("{SidingCount}: there are more tracks than the limit of {MAX_TRACKS}");
     }
     let roomy = layout(&vec![w; count])?;
     let ones = vec![1; count];
