@@ -49,6 +49,7 @@ settings! {
     Format = "format",
     From = "from",
     Headshunt = "headshunt",
+    Label = "label",
     Memory = "memory",
     Method = "method",
     Moves = "moves",
@@ -73,6 +74,7 @@ settings! {
     Wagons = "wagons",
     Where = "where",
     Within = "within",
+    X = "x",
 }
 
 impl Setting {

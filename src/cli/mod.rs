@@ -2,6 +2,7 @@
 
 mod analyze;
 mod completions;
+mod datasets;
 mod deal;
 mod design;
 mod destination;
@@ -18,6 +19,7 @@ mod reproduce;
 mod signals;
 mod solve;
 mod sweep;
+mod table;
 mod tables;
 
 use std::io::{self, BufWriter, Write};
@@ -55,7 +57,8 @@ enum Command {
     Deal(deal::Args),
     Sweep(Box<sweep::Args>),
     Merge(merge::Args),
-    Plot(plot::Args),
+    Table(table::Args),
+    Plot(Box<plot::Args>),
     Export(export::Args),
     Completions(completions::Args),
 }
@@ -93,6 +96,7 @@ impl Command {
             Self::Deal(args) => args.run(out),
             Self::Sweep(args) => args.run(out),
             Self::Merge(args) => args.run(out),
+            Self::Table(args) => args.run(out),
             Self::Plot(args) => args.run(),
             Self::Export(args) => args.run(out),
             Self::Completions(args) => args.run(out),

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use inglenook::report::{Claim, Verdict, reproduce};
+use inglenook::report::{Claim, Kept, Verdict, reproduce};
 use inglenook::{Error, Result};
 use serde_json::json;
 
@@ -12,7 +12,8 @@ use super::{Answer, Out};
 
 /// Compute the paper's results afresh, print the verdicts, and write the tables
 ///
-/// It exits 1 if it refutes any claim but answer (b), which is known to be a slip.
+/// It exits 1 if it refutes any claim but answer (b), which is known to be a slip. A file in the
+/// folder that you have written or changed is never overwritten.
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  inglenook reproduce --out results/paper")]
 pub struct Args {
@@ -31,21 +32,34 @@ impl Args {
         // A folder that cannot be made should not cost the whole computation.
         std::fs::create_dir_all(&self.out).map_err(Error::file(&self.out))?;
         let results = reproduce(&self.search.control())?;
-        results.write(&self.out)?;
+        let kept = results.write(&self.out)?;
         let claims = &results.ledger.claims;
         match self.format {
             Format::Text => claims.iter().try_for_each(|claim| text(out, claim))?,
             Format::Json => output::json(out, &json!({ "claims": claims }))?,
         }
         out.flush()?;
+        kept.iter().for_each(note_kept);
         let holding = claims.iter().filter(|claim| claim.verdict == Verdict::Holds).count();
-        let (files, folder) = (results.files.len(), self.out.display());
         output::note(format_args!(
-            "{holding} of {} claims hold. Wrote {files} files to {folder}; start with claims.md.",
-            claims.len()
+            "{holding} of {} claims hold. Wrote {} files to {}; start with claims.md.",
+            claims.len(),
+            results.files.len(),
+            self.out.display()
         ));
         Ok(if results.ledger.surprises().next().is_none() { Answer::Yes } else { Answer::No })
     }
+}
+
+fn note_kept(kept: &Kept) {
+    output::note(match kept {
+        Kept::Merged(table) => format!("{} keeps your rows and notes.", table.display()),
+        Kept::Beside { own, fresh } => format!(
+            "{} is yours, and is left as it is. The fresh one is {}.",
+            own.display(),
+            fresh.display()
+        ),
+    });
 }
 
 fn text(out: Out, claim: &Claim) -> Result<()> {

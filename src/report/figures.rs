@@ -20,7 +20,7 @@ pub fn figures(control: &Control) -> Result<Vec<(String, Vec<u8>)>> {
         else {
             unreachable!("the paper shows a plan");
         };
-        let drawing = Drawing::new(&classic, &start, &found.plan)?;
+        let drawing = Drawing::new(&classic, &start, &found.plan)?.with_goal(&goals)?;
         let (mut text, mut latex, mut svg) = (Vec::new(), Vec::new(), Vec::new());
         drawing.write_text(&mut text)?;
         drawing.write_latex(&mut latex)?;
@@ -33,7 +33,8 @@ pub fn figures(control: &Control) -> Result<Vec<(String, Vec<u8>)>> {
 
 /// The rows of a table of each method's plans over the paper's starts, to a goal that all accept.
 pub fn planners(control: &Control) -> Result<Vec<[String; 6]>> {
-    let (classic, from, to) = (Layout::classic(), "||???|?????", "*|*|*|45678");
+    let classic = Layout::classic();
+    let (from, to) = ("shuffled", "*|*|*|45678");
     let (starts, goals) = ([classic.pattern(from)?], [classic.pattern(to)?]);
     let scores = compare(&classic, &starts, &goals, &Method::ALL, control)?;
     let rows = scores.iter().map(|score| {

@@ -7,10 +7,12 @@ use serde::Serialize;
 
 use super::claims::{Histogram, Ledger};
 use super::figures::{figures, planners};
+use super::folder::{self, Kept};
 use super::plot::{Picture, Plot};
+use crate::Setting;
 use crate::analysis::Status;
 use crate::control::Control;
-use crate::error::{Error, Result, too_large};
+use crate::error::{Result, too_large};
 use crate::search;
 use crate::sweep::{Experiment, Table};
 
@@ -62,13 +64,10 @@ pub fn reproduce(control: &Control) -> Result<Reproduction> {
 }
 
 impl Reproduction {
-    /// Writes the files into `folder`, which is made if need be.
-    pub fn write(&self, folder: &Path) -> Result<()> {
-        std::fs::create_dir_all(folder).map_err(Error::file(folder))?;
-        self.files.iter().try_for_each(|(name, contents)| {
-            let path = folder.join(name);
-            std::fs::write(&path, contents).map_err(Error::file(path))
-        })
+    /// Writes the files into `folder`, which is made if need be. It replaces only what it wrote
+    /// there before, and returns what it did about each file that the user has written or changed.
+    pub fn write(&self, folder: &Path) -> Result<Vec<Kept>> {
+        folder::write(folder, &self.files)
     }
 }
 
@@ -82,7 +81,7 @@ fn whole_table(experiment: &str, control: &Control) -> Result<Table> {
             search::diameter_memory(layout, control)?,
             &format!("searching {layout}"),
         )?;
-        too_large!("{layout} does not fit into memory; --memory sets the limit");
+        too_large!("{layout} does not fit into memory; {} sets the limit", Setting::Memory);
     }
     Ok(table)
 }
@@ -107,7 +106,7 @@ fn growth(tables: &[Table]) -> Result<Vec<u8>> {
         by: vec!["puzzle".into()],
         conditions: vec!["status=exact".into()],
         bounds: true,
-        title: Some("The largest diameters found, and the paper's bounds".into()),
+        y_label: Some("largest diameter found (moves)".into()),
         ..Plot::default()
     };
     let named = EXPERIMENTS.iter().map(|&(name, _)| name).zip(tables).collect_vec();

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use inglenook::Control;
 use inglenook::puzzle::Layout;
-use inglenook::report::{EXPERIMENTS, Ledger, Reproduction, Verdict};
+use inglenook::report::{EXPERIMENTS, Kept, Ledger, Reproduction, Verdict};
 use inglenook::sweep::Table;
 use inglenook::theory::{max_wagons, predicted_connected};
 use itertools::Itertools;
@@ -74,10 +74,10 @@ fn the_ledger_has_the_known_figures() {
 fn each_histogram_counts_all_its_starts_and_ends_as_known() {
     let rows = committed_rows("histograms.csv");
     for (from, to, starts, worst, hardest) in [
-        ("||???|?????", "||???|45678", 40_320, 17, 78),
-        ("anywhere", "||???|45678", 2_136_960, 18, 678),
-        ("||???|?????", "||123|45678", 40_320, 20, 8),
-        ("anywhere", "||123|45678", 2_136_960, 21, 11),
+        ("shuffled", "train", 40_320, 17, 78),
+        ("anywhere", "train", 2_136_960, 18, 678),
+        ("shuffled", "sorted", 40_320, 20, 8),
+        ("anywhere", "sorted", 2_136_960, 21, 11),
     ] {
         let levels = rows.iter().filter(|row| row["from"] == from && row["to"] == to);
         let levels = levels.map(|row| row["starts"].parse::<usize>().unwrap()).collect_vec();
@@ -130,6 +130,76 @@ fn with_too_little_memory_it_gives_no_verdict_and_writes_nothing() {
         "--memory",
     );
     assert!(files(folder.path()).is_empty());
+}
+
+/// Writes these files, and returns the names of the user's that were met, and where ours went.
+fn write(folder: &Path, files: &[(&str, &str)]) -> Vec<String> {
+    let ledger = Ledger { claims: Vec::new(), histograms: Vec::new() };
+    let files = files.iter().map(|&(name, text)| (name.into(), text.into())).collect();
+    let name = |path: &Path| path.file_name().unwrap().display().to_string();
+    let describe = |kept: Kept| match kept {
+        Kept::Merged(table) => format!("merged {}", name(&table)),
+        Kept::Beside { own, fresh } => format!("{} beside {}", name(&fresh), name(&own)),
+    };
+    Reproduction { ledger, files }.write(folder).unwrap().into_iter().map(describe).collect()
+}
+
+#[test]
+fn its_own_files_are_replaced_and_the_users_never_are() {
+    let folder = tempfile::tempdir().unwrap();
+    let save = |name: &str, text: &str| std::fs::write(folder.path().join(name), text).unwrap();
+    let claims = |text| write(folder.path(), &[("claims.md", text)]);
+    assert!(claims("first\n").is_empty());
+    save("claims.md", "first\r\n");
+    assert!(claims("second").is_empty());
+    assert_eq!(files(folder.path())["claims.md"], "second");
+
+    save("claims.md", "mine");
+    assert_eq!(claims("third"), ["claims.new.md beside claims.md"]);
+    assert_eq!(claims("fourth"), ["claims.new.md beside claims.md"]);
+    save("claims.new.md", "mine too");
+    assert_eq!(claims("fifth"), ["claims.new2.md beside claims.md"]);
+    let texts = files(folder.path()).into_values().skip(1).collect_vec();
+    assert_eq!(texts, ["mine", "mine too", "fifth"]);
+}
+
+#[test]
+fn a_folder_that_the_first_release_wrote_is_brought_up_to_date() {
+    let folder = tempfile::tempdir().unwrap();
+    let stored = include_str!("../stored/planners.csv");
+    for (old, met) in [(stored.to_owned(), 0), (format!("{stored}mine"), 1)] {
+        let paper = folder.path().join(met.to_string());
+        std::fs::create_dir(&paper).unwrap();
+        std::fs::write(paper.join("planners.csv"), &old).unwrap();
+        assert_eq!(write(&paper, &[("planners.csv", "fresh")]).len(), met);
+        assert_eq!(files(&paper)["planners.csv"], ["fresh", &old][met]);
+    }
+}
+
+#[test]
+fn rows_and_notes_that_were_added_to_a_table_survive_every_run() {
+    let folder = tempfile::tempdir().unwrap();
+    let name = "verify-lemma5.csv";
+    let fresh = &files(COMMITTED.as_ref())[name];
+    let saved = |own: &str| {
+        std::fs::write(folder.path().join(name), own).unwrap();
+        let met = [(); 2].map(|()| write(folder.path(), &[(name, fresh)]).concat());
+        assert_eq!(met[0], met[1]);
+        (met[0].clone(), files(folder.path())[name].clone())
+    };
+    let added = run("sweep -w 3 --piles 3,3,3").stdout.lines().nth(1).unwrap().to_owned();
+    let [header, first] = fresh.lines().next_array().unwrap();
+    let (met, table) = saved(&format!("My title\n{header},note\n{first},checked\n{added},mine\n"));
+    assert_eq!(met, "merged verify-lemma5.csv");
+    assert_eq!(table.lines().count(), fresh.lines().count() + 2);
+    for part in ["My title", &format!("{first},checked"), &format!("{added},mine")] {
+        assert!(table.contains(part), "{part} in {table}");
+    }
+
+    for own in [fresh.replace("true,56,56,56", "true,55,55,55"), "no,table\n".into()] {
+        assert_eq!(saved(&own), ("verify-lemma5.new.csv beside verify-lemma5.csv".into(), own));
+    }
+    assert_eq!(files(folder.path()).len(), 3);
 }
 
 #[test]

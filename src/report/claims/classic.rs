@@ -10,13 +10,13 @@ use crate::search::{self, Distances};
 use crate::theory;
 
 /// Section 2's starts: the headshunt and siding 1 are empty.
-const TWO_SIDINGS: &str = "||???|?????";
+const TWO_SIDINGS: &str = "shuffled";
 const ANYWHERE: &str = "anywhere";
 /// Section 2's goal, which is that of Figures 2 and 3.
-const TRAIN: &[&str] = &["||???|45678"];
+const TRAIN: &[&str] = &["train"];
 /// The introduction's goal lets the other three wagons fill either short siding.
-const TRAIN_EITHER_WAY: &[&str] = &["||???|45678", "|???||45678"];
-const ALL_IN_ORDER: &[&str] = &["||123|45678"];
+const TRAIN_EITHER_WAY: &[&str] = &["train", "|???||45678"];
+const ALL_IN_ORDER: &[&str] = &["sorted"];
 
 /// Figures 2, 3 and 4: the source, the start, the goal and the moves shown.
 pub const FIGURES: [(&str, &str, &[&str], usize); 3] = [

@@ -1,256 +1,220 @@
-//! The look of a plot. kuva draws the axes, and renders the scene as SVG or PNG.
-//!
-//! Nothing rests on colour alone: each line has its own marker, each curve its own dashes, and a
-//! lower bound is a hollow marker at the end of a broken line. kuva has no hollow markers of most
-//! shapes, so the lines and their legend are added to its scene here.
+//! Laying a figure out on its page, and drawing it as SVG with plotters.
 
-use std::f64::consts::TAU;
+use itertools::{Itertools, chain};
+use plotters::coord::ranged1d::Ranged;
+use plotters::prelude::{ChartBuilder, IntoDrawingArea, SVGBackend};
+use plotters::style::text_anchor::HPos;
+use plotters::style::{BLACK, Color, RGBColor, WHITE};
 
-use itertools::Itertools;
-use kuva::backend::{raster::RasterBackend, svg::SvgBackend};
-use kuva::render::axis::{add_axes_and_grid, add_labels_and_title};
-use kuva::render::layout::{ComputedLayout, Layout, TickFormat};
-use kuva::render::render::{PathData, Primitive, Scene, TextAnchor, build_path};
-use kuva::render::theme::Theme;
+use super::axis::{Axis, Extent};
+use super::legend::{Legend, Spot};
+use super::pen::Pen;
+use super::text::{self, Area, Block, CENTIMETRE, Drawn, LARGE, POINT, SMALL};
+use super::{Figure, Point, Series, Size};
+use crate::Setting;
+use crate::error::{Result, bad_input};
 
-use super::curve::Guide;
-use super::series::{Point, Series, column_is};
-use super::{Picture, Plot};
-use crate::error::{Error, Result};
+/// What is left blank around the picture, and between its parts.
+const GAP: i32 = 3 * POINT;
+const TICK: i32 = 2 * POINT;
+/// The room for the ticks along the bottom and their numbers.
+const UNDER_THE_FRAME: i32 = 2 * TICK + SMALL + POINT;
+/// The least width and height of the frame.
+const SMALLEST_FRAME: i32 = 3 * CENTIMETRE / 2;
 
-/// Colours for the colour-blind, dark and light by turns so that they differ in greyscale too.
-const COLOURS: [&str; 6] = ["#004488", "#d98c00", "#8c1c3a", "#3aa590", "#000000", "#8f7fd0"];
-/// Each marker is a regular polygon: its corners, its radius, and the turn to its first corner.
-const MARKERS: [(usize, f64, f64); 5] =
-    [(24, 4.2, 0.0), (4, 5.3, 0.125), (3, 5.8, 0.0), (4, 5.5, 0.0), (3, 5.8, 0.5)];
-const DASHES: [&str; 6] = ["9 5", "2 4", "10 4 2 4", "5 5", "14 4", "10 4 2 4 2 4"];
-const GREYS: [&str; 5] = ["#333333", "#555555", "#666666", "#777777", "#888888"];
-const PNG_SCALE: f32 = 2.5;
-const TEXT_SIZE: u32 = 13;
-const LEGEND_LINE: f64 = 21.0;
-/// Longer labels are cut, so that the picture stays the size of a page.
-const MAX_LABEL: usize = 70;
-
-type Pixel = (f64, f64);
-
-/// How one line is drawn.
-#[derive(Clone, Copy)]
-struct Pen {
-    colour: &'static str,
-    dashes: Option<&'static str>,
-    marker: Option<(usize, f64, f64)>,
-    hollow: bool,
+/// The frame in which the lines are drawn, and the labels of its axes.
+struct Frame {
+    left: i32,
+    top: i32,
+    width: i32,
+    height: i32,
+    x: Axis,
+    y: Axis,
+    x_label: Block,
+    y_label: Block,
 }
 
-impl Pen {
-    fn for_series(n: usize) -> Self {
-        let marker = Some(MARKERS[n % MARKERS.len()]);
-        Self { colour: COLOURS[n % COLOURS.len()], dashes: None, marker, hollow: false }
-    }
-
-    fn for_guide(n: usize) -> Self {
-        let dashes = Some(DASHES[n % DASHES.len()]);
-        Self { colour: GREYS[n % GREYS.len()], dashes, marker: None, hollow: false }
-    }
-
-    fn for_lower_bound(self) -> Self {
-        Self { dashes: Some("4 4"), hollow: true, ..self }
-    }
-
-    fn line(self, scene: &mut Scene, points: Vec<Pixel>) {
-        scene.add(Primitive::PolyLine {
-            points,
-            stroke: self.colour.into(),
-            stroke_width: if self.marker.is_some() { 1.7 } else { 1.2 },
-            stroke_dasharray: self.dashes.map(String::from),
-        });
-    }
-
-    fn mark(self, scene: &mut Scene, (x, y): Pixel) {
-        let Some((corners, radius, turn)) = self.marker else { return };
-        // Rounding keeps the bytes the same with any library's sine.
-        let offset = |length: f64| (length * radius * 64.0).round() / 64.0;
-        let angles = (0..corners).map(|corner| TAU * (turn + corner as f64 / corners as f64));
-        let outline =
-            angles.map(|angle| (x + offset(angle.sin()), y - offset(angle.cos()))).collect_vec();
-        scene.add(Primitive::Path(Box::new(PathData {
-            d: build_path(&outline) + " Z",
-            fill: Some(if self.hollow { "#ffffff" } else { self.colour }.into()),
-            stroke: self.colour.into(),
-            stroke_width: if self.hollow { 1.5 } else { 0.6 },
-            opacity: None,
-            stroke_dasharray: None,
-        })));
-    }
-}
-
-/// A user's text as kuva must be given it: `$` would start a formula, and XML has no control codes.
-fn literal(text: &str) -> String {
-    let shown = text
-        .chars()
-        .map(|c| if c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}') { ' ' } else { c });
-    let cut = if text.chars().count() > MAX_LABEL { "…" } else { "" };
-    shown.take(MAX_LABEL).collect::<String>().replace('$', "\\$") + cut
-}
-
-/// The least step of 1, 2 or 5 times a power of ten that makes at most `ticks` steps of a range.
-/// It is whole if all the values are.
-fn tick_step(range: f64, ticks: f64, whole: bool) -> f64 {
-    let steps = (if whole { 0 } else { -12 }..=300)
-        .flat_map(|power| [1, 2, 5].map(|digit| format!("{digit}e{power}")));
-    steps.flat_map(|step| step.parse()).find(|step| step * ticks >= range).unwrap_or(range)
-}
-
-fn extent(values: impl Iterator<Item = f64> + Clone) -> (f64, f64, bool) {
-    let (least, most) = values.clone().minmax().into_option().unwrap_or((0.0, 1.0));
-    (least, most, { values }.all(|value| value.fract() == 0.0))
-}
-
-fn tick_format(most: f64, whole: bool) -> TickFormat {
-    match whole {
-        _ if most >= 1e6 => TickFormat::Sci,
-        true => TickFormat::Integer,
-        false => TickFormat::Auto,
-    }
-}
-
-fn axis_label(column: &str) -> String {
-    let is = |name| column_is(column, name);
-    let unit = if is("wagons") {
-        ", w"
-    } else if ["diameter", "component_diameter", "diameter_at_least", "upper_bound"]
-        .into_iter()
-        .any(is)
-    {
-        " (moves)"
-    } else {
-        ""
-    };
-    literal(&column.replace('_', " ")) + unit
-}
-
-/// The axes, wide enough for every point and every curve.
-fn axes(plot: &Plot, series: &[Series], guides: &[Guide]) -> Layout {
-    let points = series.iter().flat_map(|series| &series.points);
-    let on_guides = guides.iter().flat_map(|guide| &guide.1);
-    let (left, right, x_whole) =
-        extent(points.clone().map(|point| point.x).chain(on_guides.clone().map(|point| point.0)));
-    let (_, _, y_whole) = extent(points.clone().map(|point| point.y));
-    let (low, high, _) = extent(points.map(|point| point.y).chain(on_guides.map(|point| point.1)));
-
-    let x_span = if right > left { right - left } else { right.abs().max(1.0) };
-    let x_step = tick_step(x_span, if right < 1000.0 { 14.0 } else { 6.0 }, x_whole);
-    let (left, right) = (left - 0.04 * x_span, right + 0.04 * x_span);
-    let mut layout = Layout::new((left, right), (low, high))
-        .with_x_axis_min(left)
-        .with_x_axis_max(right)
-        .with_x_tick_step(x_step)
-        .with_x_tick_format(tick_format(right, x_whole))
-        .with_x_label(axis_label(&plot.x))
-        .with_y_label(format!("largest {}", axis_label(&plot.y)))
-        .with_tick_size(TEXT_SIZE)
-        .with_label_size(TEXT_SIZE + 2)
-        .with_title_size(TEXT_SIZE + 3)
-        .with_theme(Theme { grid_color: "#e4e4e4".into(), ..Theme::light() });
-    layout.title = plot.title.as_deref().map(literal);
-    let (bottom, top) = if plot.log_y {
-        layout = layout.with_log_y();
-        (10_f64.powf(low.log10().floor()), 10_f64.powf(high.log10().floor() + 1.0))
-    } else {
-        let step = tick_step(high.max(0.0) - low.min(0.0), 9.0, y_whole);
-        layout = layout.with_y_tick_step(step).with_y_tick_format(tick_format(high, y_whole));
-        ((low.min(0.0) / step).floor() * step, ((high.max(0.0) / step).floor() + 1.0) * step)
-    };
-    layout.with_y_axis_min(bottom).with_y_axis_max(top)
-}
-
-pub(super) fn draw(
-    plot: &Plot,
-    series: &[Series],
-    guides: &[Guide],
-    picture: Picture,
-) -> Result<Vec<u8>> {
-    let visible = |(label, points): &Guide| {
-        (
-            label.clone(),
-            points
-                .iter()
-                .copied()
-                .filter(|point| point.1 > 0.0 || point.1 == 0.0 && !plot.log_y)
-                .collect(),
-        )
-    };
-    let guides: Vec<Guide> = guides.iter().map(visible).collect();
-    let mut legend = series
-        .iter()
-        .enumerate()
-        .map(|(n, series)| (Pen::for_series(n), &*series.label))
-        .collect_vec();
-    if series.iter().flat_map(|series| &series.points).any(|point| !point.exact) {
-        let pen = Pen { colour: GREYS[0], ..Pen::for_series(0) };
-        legend.push((pen.for_lower_bound(), "hollow: a lower bound only"));
-    }
-    legend.extend(guides.iter().enumerate().map(|(n, guide)| (Pen::for_guide(n), &*guide.0)));
-
-    let longest = legend.iter().map(|(_, label)| literal(label).chars().count()).max().unwrap_or(0);
-    let legend_width = 70.0 + 0.6 * f64::from(TEXT_SIZE) * longest as f64;
-    let layout = axes(plot, series, &guides)
-        .with_width(560.0 + legend_width)
-        .with_height((80.0 + LEGEND_LINE * legend.len() as f64).max(440.0))
-        .with_force_margins(84.0, legend_width);
-    let frame = ComputedLayout::from_layout(&layout);
-    let mut scene = Scene::new(frame.width, frame.height);
-    scene.font_family = Some("DejaVu Sans, Helvetica, Arial, sans-serif".into());
-    add_axes_and_grid(&mut scene, &frame, &layout);
-    add_labels_and_title(&mut scene, &frame, &layout);
-
-    let pixel = |x: f64, y: f64| {
-        [frame.map_x(x), frame.map_y(y)].map(|at| (at * 64.0).round() / 64.0).into()
-    };
-    for (n, (_, points)) in guides.iter().enumerate().filter(|(_, guide)| guide.1.len() > 1) {
-        Pen::for_guide(n).line(&mut scene, points.iter().map(|&(x, y)| pixel(x, y)).collect());
-    }
-    for (n, series) in series.iter().enumerate() {
-        let pen =
-            |exact| if exact { Pen::for_series(n) } else { Pen::for_series(n).for_lower_bound() };
-        let at = |point: &Point| pixel(point.x, point.y);
-        for (a, b) in series.points.iter().tuple_windows() {
-            pen(a.exact && b.exact).line(&mut scene, vec![at(a), at(b)]);
+impl Frame {
+    /// The largest frame that, with its labels, lies between `top` and `bottom` on the page.
+    fn new(figure: &Figure, page_width: i32, top: i32, bottom: i32) -> Option<Self> {
+        let [across, up] = figure.extents();
+        // The frame's width is not yet known, but its margins are seldom more than this.
+        let x_label = Block::new(&figure.x_label, LARGE, page_width - 2 * CENTIMETRE);
+        let height = bottom - top - UNDER_THE_FRAME - x_label.height();
+        if height < SMALLEST_FRAME {
+            return None;
         }
-        series.points.iter().for_each(|point| pen(point.exact).mark(&mut scene, at(point)));
+        let y_label = Block::new(&figure.y_label, LARGE, height + 2 * GAP);
+        let y =
+            if figure.log_y { Axis::logarithmic(up, height) } else { Axis::upwards(up, height) };
+        let left = GAP + y_label.height() + POINT + y.widest_label() + 2 * TICK;
+        let x = Axis::across(across, page_width - left - GAP);
+        let width = page_width - left - GAP.max(x.widest_label() / 2);
+        let fits = width >= SMALLEST_FRAME && x_label.width() <= page_width - 2 * GAP;
+        fits.then_some(Self { left, top, width, height, x, y, x_label, y_label })
     }
-    add_legend(&mut scene, &legend, (frame.width - legend_width + 16.0, frame.margin_top + 8.0));
-    match picture {
-        Picture::Svg => Ok(SvgBackend::default().render_scene(&scene).into_bytes()),
-        Picture::Png => rasterise(scene),
+
+    /// Where a point is, from the frame's top left corner.
+    fn spot(&self, (x, y): (f64, f64)) -> Spot {
+        (self.x.map(&x, (0, self.width)), self.y.map(&y, (self.height, 0)))
+    }
+
+    /// Draws the axes, their labels and the lines.
+    fn draw(&self, page: &Area, figure: &Figure) -> Drawn {
+        let below = self.top + self.height + UNDER_THE_FRAME;
+        let middle = self.left + self.width / 2;
+        let last_middle = page.dim_in_pixel().0 as i32 - GAP - self.x_label.width() / 2;
+        self.x_label.draw(page, (middle.min(last_middle), below), HPos::Center)?;
+        self.y_label.draw_upwards(page, (GAP, self.top + self.height / 2))?;
+
+        let room = page.clone().shrink((0, self.top), (self.left + self.width, below - self.top));
+        let mut chart = ChartBuilder::on(&room)
+            .y_label_area_size(self.left)
+            .x_label_area_size(UNDER_THE_FRAME)
+            .build_cartesian_2d(self.x.clone(), self.y.clone())?;
+        chart
+            .configure_mesh()
+            .disable_x_mesh()
+            .bold_line_style(RGBColor(0xdc, 0xdc, 0xdc).stroke_width(POINT as u32 * 2 / 5))
+            .axis_style(BLACK.stroke_width(POINT as u32 * 3 / 5))
+            .set_all_tick_mark_size(TICK)
+            .label_style(text::style(SMALL))
+            .y_label_offset(POINT * 2 / 3)
+            .draw()?;
+
+        // A curve goes over the lines that it may run along, and under their markers.
+        let area = chart.plotting_area();
+        for (n, series) in figure.series.iter().enumerate() {
+            for (exact, points) in stretches(series) {
+                Pen::for_series(n).exact(exact).line(area, &points)?;
+            }
+        }
+        for (n, guide) in figure.guides.iter().enumerate() {
+            guide.pieces.iter().try_for_each(|piece| Pen::for_curve(n).line(area, piece))?;
+        }
+        for (n, series) in figure.series.iter().enumerate() {
+            for point in &series.points {
+                Pen::for_series(n).exact(point.exact).mark(area, place(point))?;
+            }
+        }
+        Ok(())
     }
 }
 
-fn rasterise(mut scene: Scene) -> Result<Vec<u8>> {
-    // kuva scales everything but the dashes.
-    for element in &mut scene.elements {
-        if let Primitive::PolyLine { stroke_dasharray: Some(dashes), .. } = element {
-            let lengths = dashes.split(' ').flat_map(str::parse::<f32>);
-            *dashes = lengths.map(|length| length * PNG_SCALE).join(" ");
+fn place(point: &Point) -> (f64, f64) {
+    (point.x, point.y)
+}
+
+/// The longest pieces of a line that are whole, between exact points, or broken.
+fn stretches(series: &Series) -> Vec<(bool, Vec<(f64, f64)>)> {
+    let mut stretches: Vec<(bool, Vec<_>)> = Vec::new();
+    for (a, b) in series.points.iter().tuple_windows() {
+        let exact = a.exact && b.exact;
+        match stretches.last_mut() {
+            Some((was_exact, points)) if *was_exact == exact => points.push(place(b)),
+            _ => stretches.push((exact, vec![place(a), place(b)])),
         }
     }
-    RasterBackend::new().with_scale(PNG_SCALE).render_scene(&scene).map_err(Error::BadInput)
+    stretches
 }
 
-fn add_legend(scene: &mut Scene, legend: &[(Pen, &str)], (left, top): Pixel) {
-    for (n, (pen, label)) in legend.iter().enumerate() {
-        let y = top + LEGEND_LINE * n as f64;
-        pen.line(scene, vec![(left, y), (left + 36.0, y)]);
-        pen.mark(scene, (left + 18.0, y));
-        scene.add(Primitive::Text {
-            x: left + 44.0,
-            y: y + 4.5,
-            content: literal(label),
-            size: TEXT_SIZE,
-            anchor: TextAnchor::Start,
-            rotate: None,
-            bold: false,
-            color: None,
-        });
+/// Everything that has a place on the page.
+struct Page {
+    width: i32,
+    height: i32,
+    title: Block,
+    frame: Frame,
+    legend: Legend,
+    legend_at: Spot,
+}
+
+impl Page {
+    fn new(figure: &Figure) -> Option<Self> {
+        let size = figure.size.unwrap_or(Size::DEFAULT);
+        let [width, mut height] =
+            size.centimetres().map(|side| (side * f64::from(CENTIMETRE)).round() as i32);
+        let room = width - 2 * GAP;
+        let title = Block::new(&figure.title, LARGE, room);
+        let top = GAP + title.height() + GAP;
+        let mut frame = Frame::new(figure, width, top, height - GAP)?;
+        let mut legend = Legend::new(&figure.legend(), room);
+
+        let lines = figure.lines().map(|line| line.into_iter().map(|at| frame.spot(at)).collect());
+        let corner = legend.free_corner((frame.width, frame.height), &lines.collect_vec());
+        let legend_at = if let Some((x, y)) = corner {
+            (frame.left + x, frame.top + y)
+        } else {
+            legend = legend.in_columns(room);
+            if figure.size.is_none() {
+                height += legend.height();
+            }
+            let legend_top = height - GAP - legend.height();
+            frame = Frame::new(figure, width, top, legend_top - GAP)?;
+            ((width - legend.width()) / 2, legend_top)
+        };
+        let fits = height <= Size::LONGEST as i32 * CENTIMETRE;
+        fits.then_some(Self { width, height, title, frame, legend, legend_at })
+    }
+
+    fn draw(&self, figure: &Figure, svg: &mut String) -> Drawn {
+        let size = (self.width as u32, self.height as u32);
+        let page = SVGBackend::with_string(svg, size).into_drawing_area();
+        page.fill(&WHITE)?;
+        self.title.draw(&page, (self.width / 2, GAP), HPos::Center)?;
+        self.frame.draw(&page, figure)?;
+        self.legend.draw(&page, self.legend_at)?;
+        page.present()
+    }
+}
+
+impl Figure {
+    /// The corners of each line, of data or of a curve.
+    fn lines(&self) -> impl Iterator<Item = Vec<(f64, f64)>> {
+        let data = self.series.iter().map(|series| series.points.iter().map(place).collect());
+        chain(data, self.guides.iter().flat_map(|guide| guide.pieces.clone()))
+    }
+
+    /// What each axis must take in.
+    fn extents(&self) -> [Extent; 2] {
+        let coordinates: [fn((f64, f64)) -> f64; 2] = [|(x, _)| x, |(_, y)| y];
+        coordinates.map(|coordinate| {
+            let values = self.lines().flatten().map(coordinate);
+            let (low, high) = values.minmax().into_option().expect("a figure has a point");
+            let mut data = self.series.iter().flat_map(|series| &series.points);
+            Extent { low, high, whole: data.all(|point| coordinate(place(point)).fract() == 0.0) }
+        })
+    }
+
+    fn legend(&self) -> Vec<(Pen, &str)> {
+        let mut entries = Vec::new();
+        if self.names_its_lines {
+            let series = self.series.iter().enumerate();
+            entries.extend(series.map(|(n, series)| (Pen::for_series(n), &*series.label)));
+        }
+        if self.series.iter().flat_map(|series| &series.points).any(|point| !point.exact) {
+            entries.push((Pen::for_any_bound(), "hollow: a lower bound"));
+        }
+        let guides = self.guides.iter().enumerate();
+        entries.extend(guides.map(|(n, guide)| (Pen::for_curve(n), &*guide.label)));
+        entries
+    }
+
+    pub(super) fn svg(&self) -> Result<String> {
+        let Some(page) = Page::new(self) else {
+            let size = self.size.unwrap_or(Size::DEFAULT);
+            bad_input!(
+                "{}: in {size} cm the legend and the labels leave no room for the lines; give a larger size, or less text",
+                Setting::Size
+            );
+        };
+        let mut svg = String::new();
+        page.draw(self, &mut svg).expect("a string takes any drawing");
+        // plotters gives the size in its own units, which would be taken for pixels.
+        let size = |unit: &str, scale: i32| {
+            let [width, height] =
+                [page.width, page.height].map(|side| f64::from(side) / f64::from(scale));
+            format!(r#"width="{width}{unit}" height="{height}{unit}""#)
+        };
+        Ok(svg.replacen(&size("", 1), &size("cm", CENTIMETRE), 1))
     }
 }

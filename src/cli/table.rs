@@ -1,0 +1,78 @@
+//! `inglenook table`.
+
+use inglenook::Result;
+use inglenook::report::Tabulation;
+
+use super::datasets::DatasetArgs;
+use super::{Answer, Out};
+
+#[derive(Clone, Copy, Default, clap::ValueEnum)]
+enum Format {
+    /// For a README or a wiki
+    #[default]
+    Markdown,
+    /// A tabular that needs no package
+    Latex,
+    /// For a spreadsheet
+    Csv,
+    /// The OEIS's two columns, for one sequence
+    Bfile,
+}
+
+/// Make a table for a paper, with the largest value for each row and column
+#[derive(clap::Args)]
+#[command(
+    after_help = "Example:\n  inglenook table grid.csv --rows headshunt --columns wagons --where s=3 --format latex"
+)]
+pub struct Args {
+    /// Make a row for each value of these columns, or for each file with the word "table"
+    #[arg(long, value_name = "COLUMN,...", value_delimiter = ',')]
+    rows: Vec<String>,
+    /// Make a column for each value of this column
+    #[arg(long, value_name = "COLUMN", default_value_t = Tabulation::default().columns)]
+    columns: String,
+    /// The column whose largest value fills each cell [default: diameter, or worst in a table of
+    /// worst cases]
+    #[arg(long, value_name = "COLUMN")]
+    value: Option<String>,
+    #[command(flatten)]
+    data: DatasetArgs,
+    /// A row's name. Repeat it for each row, in their order
+    #[arg(long = "label", value_name = "TEXT")]
+    labels: Vec<String>,
+    /// How to print the table
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+}
+
+impl Args {
+    pub fn run(self, out: Out) -> Result<Answer> {
+        let datasets = self.data.read(&self.columns, self.value.as_deref())?;
+        let tabulation = Tabulation {
+            rows: self.rows,
+            columns: self.columns,
+            value: datasets.value.clone(),
+            conditions: self.data.conditions,
+            labels: self.labels,
+        };
+        datasets.show(|tables| {
+            let crosstab = tabulation.crosstab(tables)?;
+            let mut remarks = crosstab.remarks().to_vec();
+            let text = match self.format {
+                Format::Markdown => crosstab.markdown(),
+                Format::Latex => crosstab.latex(),
+                Format::Csv => crosstab.csv(),
+                Format::Bfile => {
+                    let bfile = crosstab.bfile()?;
+                    let column = &tabulation.columns;
+                    let stop = |index| format!("the b-file stops before {column} = {index}, whose term is not known exactly");
+                    remarks.extend(bfile.stops_before.map(stop));
+                    bfile.text
+                }
+            };
+            out.write_all(text.as_bytes())?;
+            out.flush()?;
+            Ok(remarks)
+        })
+    }
+}

@@ -1,0 +1,181 @@
+//! A table as Markdown, LaTeX, CSV or a b-file. In each of them the user's text stays text.
+
+use itertools::{Itertools, chain, repeat_n};
+use num_bigint::BigInt;
+
+use super::{Cell, Crosstab};
+use crate::Setting;
+use crate::error::{Result, bad_input};
+use crate::report::summary::in_words;
+
+/// A sequence in the form that the OEIS takes.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct BFile {
+    /// A line for each index, with its term.
+    pub text: String,
+    /// The first index whose term is not known exactly, if there is one. The lines stop before it.
+    pub stops_before: Option<String>,
+}
+
+impl Cell {
+    fn text(&self) -> String {
+        match self {
+            Self::Empty => String::new(),
+            Self::Unknown => "?".into(),
+            Self::AtLeast(bound) => format!("≥{bound}"),
+            Self::Exact(value) => value.clone(),
+        }
+    }
+
+    fn latex(&self) -> String {
+        let in_maths = |number: &str| match number.split_once('E') {
+            Some((digits, power)) => {
+                format!(r"{digits} \times 10^{{{}}}", power.parse().unwrap_or(0))
+            }
+            None => number.to_owned(),
+        };
+        match self {
+            Self::AtLeast(bound) => format!(r"$\geq {}$", in_maths(bound)),
+            Self::Exact(value) if value.contains(['-', 'E']) => format!("${}$", in_maths(value)),
+            _ => self.text(),
+        }
+    }
+}
+
+impl Crosstab {
+    /// A table in GitHub's Markdown.
+    pub fn markdown(&self) -> String {
+        let line =
+            |cells: &mut dyn Iterator<Item = String>| format!("| {} |\n", cells.format(" | "));
+        let mut stub = self.stub.iter().map(|column| in_words(column)).collect_vec();
+        if let Some(corner) = stub.last_mut() {
+            *corner += if corner.is_empty() { "" } else { r" \ " };
+            *corner += &in_words(&self.across);
+        }
+        let mut text = line(&mut chain(&stub, &self.headings).map(|heading| markdown(heading)));
+        let alignments = chain(repeat_n("---", stub.len()), repeat_n("---:", self.headings.len()));
+        text += &line(&mut alignments.map(String::from));
+        for (stub, cells) in &self.rows {
+            text += &line(&mut chain(
+                stub.iter().map(|word| markdown(word)),
+                cells.iter().map(Cell::text),
+            ));
+        }
+        text
+    }
+
+    /// A `tabular` that needs no package.
+    pub fn latex(&self) -> String {
+        let line =
+            |cells: &mut dyn Iterator<Item = String>| format!("{} \\\\\n", cells.format(" & "));
+        let (left, right) = (self.stub.len(), self.headings.len());
+        let mut text =
+            format!("\\begin{{tabular}}{{{}{}}}\n\\hline\n", "l".repeat(left), "r".repeat(right));
+        let across = latex(&in_words(&self.across));
+        text += &format!("{}\\multicolumn{{{right}}}{{c}}{{{across}}} \\\\\n", "& ".repeat(left));
+        text += &format!("\\cline{{{}-{}}}\n", left + 1, left + right);
+        let stub = self.stub.iter().map(|column| in_words(column));
+        text += &line(&mut chain(stub, self.headings.clone()).map(|heading| latex(&heading)));
+        text += "\\hline\n";
+        for (stub, cells) in &self.rows {
+            text += &line(&mut chain(
+                stub.iter().map(|word| latex(word)),
+                cells.iter().map(Cell::latex),
+            ));
+        }
+        text + "\\hline\n\\end{tabular}\n"
+    }
+
+    /// A CSV table.
+    pub fn csv(&self) -> String {
+        let mut out = csv::Writer::from_writer(Vec::new());
+        let stub =
+            self.stub.iter().map(|column| if column.is_empty() { &self.across } else { column });
+        let mut lines =
+            vec![chain(stub, &self.headings).map(|heading| csv_text(heading)).collect_vec()];
+        for (stub, cells) in &self.rows {
+            lines.push(
+                chain(stub.iter().map(|word| csv_text(word)), cells.iter().map(Cell::text))
+                    .collect(),
+            );
+        }
+        lines.iter().try_for_each(|line| out.write_record(line)).expect("memory takes any line");
+        String::from_utf8(out.into_inner().expect("memory takes any line")).expect("cells are text")
+    }
+
+    /// The one row as a sequence of whole numbers, as far as it is exact.
+    pub fn bfile(&self) -> Result<BFile> {
+        if self.is_divided {
+            bad_input!(
+                "a b-file is one sequence, so it takes no {}; {} picks one",
+                Setting::Rows,
+                Setting::Where
+            );
+        }
+        let mut text = String::new();
+        for (index, cell) in self.headings.iter().zip(&self.rows[0].1) {
+            let Cell::Exact(term) = cell else {
+                if text.is_empty() {
+                    bad_input!(
+                        "the first term, for {} = {index}, is not known exactly",
+                        self.across
+                    );
+                }
+                return Ok(BFile { text, stops_before: Some(index.clone()) });
+            };
+            text += &format!("{} {}\n", whole(index)?, whole(term)?);
+        }
+        Ok(BFile { text, stops_before: None })
+    }
+}
+
+fn whole(number: &str) -> Result<BigInt> {
+    let (units, fraction) = number.split_once('.').unwrap_or((number, ""));
+    match units.parse() {
+        Ok(whole) if fraction.bytes().all(|digit| digit == b'0') => Ok(whole),
+        _ => bad_input!("a b-file has only exact whole numbers, and {number} is not one"),
+    }
+}
+
+fn markdown(text: &str) -> String {
+    let mut escaped = String::new();
+    for c in text.chars() {
+        if r"\`*_[]<>|~&$".contains(c) {
+            escaped.push('\\');
+        }
+        escaped.push(if c.is_control() { ' ' } else { c });
+    }
+    // Before a space a backslash is itself.
+    escaped.replace(r" \\ ", r" \ ")
+}
+
+fn latex(text: &str) -> String {
+    if text.starts_with('-') && text.parse::<f64>().is_ok() {
+        return format!("${text}$");
+    }
+    let mut escaped = String::new();
+    for c in text.chars() {
+        match c {
+            '#' | '$' | '%' | '&' | '_' | '{' | '}' => escaped.extend(['\\', c]),
+            // After `\\` the first two would be its options, and the others join in ligatures.
+            '[' | '*' | '`' => escaped.extend(['{', c, '}']),
+            '-' if escaped.ends_with('-') => escaped += "{}-",
+            '\\' => escaped += r"\textbackslash{}",
+            '^' => escaped += r"\textasciicircum{}",
+            '~' => escaped += r"\textasciitilde{}",
+            '"' => escaped += r"\texttt{\symbol{34}}",
+            '<' | '>' | '|' => escaped.extend(['$', c, '$']),
+            '−' => escaped += "$-$",
+            '≤' => escaped += r"$\leq$",
+            '≥' => escaped += r"$\geq$",
+            _ => escaped.push(if c.is_control() { ' ' } else { c }),
+        }
+    }
+    escaped
+}
+
+/// A spreadsheet would run a cell that starts as a formula does, unless an apostrophe leads.
+fn csv_text(text: &str) -> String {
+    let is_formula = text.starts_with(['=', '+', '-', '@']) && text.parse::<f64>().is_err();
+    if is_formula { format!("'{text}") } else { text.to_owned() }
+}

@@ -1,0 +1,56 @@
+//! The tables from which plots and tables for a paper are made.
+
+use std::path::Path;
+
+use crate::error::{Error, Result};
+use crate::sheet::Sheet;
+use crate::sweep::Table;
+
+/// A sweep's table, or any other.
+#[derive(Clone, Debug)]
+pub enum Dataset {
+    /// Its rows are layouts, so that of two rows for one layout only the better counts.
+    Sweep(Table),
+    /// Its columns are taken as they are.
+    Other(Sheet),
+}
+
+impl Dataset {
+    /// Reads a CSV file. Unless it is a sweep's table, its header is the line with these `columns`.
+    pub fn read(path: &Path, columns: &[&str]) -> Result<Self> {
+        let bytes = std::fs::read(path).map_err(Error::file(path))?;
+        let read = Table::parse_if_any(&bytes).and_then(|table| match table {
+            Some(table) => Ok(Self::Sweep(table)),
+            None => Sheet::parse(&bytes, columns).map(Self::Other),
+        });
+        read.map_err(|error| error.within(path.display()))
+    }
+
+    /// The table, if it is a sweep's.
+    pub fn sweep(&self) -> Option<&Table> {
+        match self {
+            Self::Sweep(table) => Some(table),
+            Self::Other(_) => None,
+        }
+    }
+
+    /// The lines above the header that are not rows.
+    pub fn titles(&self) -> &[Vec<u8>] {
+        match self {
+            Self::Sweep(table) => table.titles(),
+            Self::Other(sheet) => sheet.titles(),
+        }
+    }
+}
+
+impl From<Table> for Dataset {
+    fn from(table: Table) -> Self {
+        Self::Sweep(table)
+    }
+}
+
+impl From<Sheet> for Dataset {
+    fn from(sheet: Sheet) -> Self {
+        Self::Other(sheet)
+    }
+}

@@ -1,0 +1,70 @@
+//! Cells, in the order in which a reader expects them.
+
+use std::cmp::Ordering;
+
+use crate::sheet::{Decimal, Line, Sheet};
+
+/// A cell that sorts as a number, or a list of numbers, if it is one, and otherwise as text.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Key {
+    /// None is NaN.
+    numbers: Vec<f64>,
+    pub text: String,
+}
+
+impl Key {
+    /// A number with all the digits that it was given.
+    pub fn number(number: &Decimal) -> Self {
+        let text = number.to_string();
+        // Whole numbers that one float stands for are told apart by their length and then their text.
+        Self { numbers: vec![number.to_f64(), text.len() as f64], text }
+    }
+
+    /// The same without needless digits, so that 3 and 3.0 are one key.
+    pub fn value(number: &Decimal) -> Self {
+        let value = number.to_f64();
+        let is_short = value.abs() < 1e15;
+        if is_short {
+            Self { numbers: vec![value], text: value.to_string() }
+        } else {
+            Self::number(number)
+        }
+    }
+
+    /// The place of one of several tables.
+    pub fn table(place: usize, name: &str) -> Self {
+        Self { numbers: vec![place as f64], text: name.into() }
+    }
+
+    /// Any cell. Spaces make it a list, as in the capacities `3 100`.
+    pub fn of(sheet: &Sheet, row: &Line, column: usize) -> Self {
+        let text = row.text(column);
+        match sheet.decimal(row, column) {
+            Ok(Some(number)) if !text.contains(' ') => Self::value(&number),
+            _ => {
+                let numbers = text.split(' ').map_while(|word| word.parse::<u32>().ok());
+                Self { numbers: numbers.map(f64::from).collect(), text: text.into() }
+            }
+        }
+    }
+
+    /// The nearest float, for a key that was made of a number.
+    pub fn float(&self) -> f64 {
+        self.numbers[0]
+    }
+}
+
+impl Eq for Key {}
+
+impl Ord for Key {
+    fn cmp(&self, other: &Self) -> Ordering {
+        let by_numbers = self.numbers.partial_cmp(&other.numbers).expect("none is NaN");
+        by_numbers.then_with(|| self.text.cmp(&other.text))
+    }
+}
+
+impl PartialOrd for Key {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}

@@ -1,0 +1,275 @@
+//! The largest value for each line and each place along it: what plots and tables both show.
+
+mod family;
+mod key;
+mod reading;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use itertools::Itertools;
+
+use super::Dataset;
+use crate::Setting;
+use crate::error::{Result, bad_input};
+use crate::puzzle::Layout;
+use crate::sheet::{Line, Sheet, is_heading};
+use crate::sweep::{LAYOUT_FIELDS, Table};
+pub use key::Key;
+use reading::{Reader, Reading};
+
+/// The word that stands, among columns, for the table that a row is in.
+const TABLE: &str = "table";
+
+/// What is to be shown.
+pub struct Question<'a> {
+    /// The column that gives the place along a line.
+    pub across: &'a str,
+    /// Whether those places must be numbers.
+    pub is_numeric: bool,
+    pub value: &'a str,
+    /// The columns that give the line.
+    pub by: &'a [String],
+    pub conditions: &'a [String],
+    /// The user's names for the lines, if any.
+    pub labels: &'a [String],
+}
+
+/// The largest value among some rows.
+#[derive(Clone, Debug)]
+pub struct Largest {
+    /// `None` if no row has a value yet.
+    pub value: Option<Key>,
+    /// False if a row might have a larger one.
+    pub exact: bool,
+    pub rows: usize,
+}
+
+/// The rows that agree in the columns `by`: a line of a plot, or a row of a table.
+#[derive(Clone, Debug)]
+pub struct Group {
+    /// Its values in those columns.
+    pub values: Vec<Key>,
+    /// A name that says it better: the user's, or that of a family of layouts.
+    pub name: Option<String>,
+    pub places: BTreeMap<Key, Largest>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Summary {
+    pub groups: Vec<Group>,
+    /// What was left out or is not known, in sentences for the user.
+    pub remarks: Vec<String>,
+    /// What the rows that have a value say in a column `puzzle`, in lower case.
+    pub puzzles: BTreeSet<String>,
+    /// Whether some table has a column `wagons`.
+    pub has_wagons: bool,
+}
+
+pub fn is_column(name: &str, column: &str) -> bool {
+    is_heading(name.as_bytes(), column)
+}
+
+/// A column's name as it is printed.
+pub fn in_words(column: &str) -> String {
+    column.trim().replace('_', " ")
+}
+
+/// A table, with the layout of each row if it is a sweep's.
+struct Source<'a> {
+    name: &'a str,
+    sheet: Sheet,
+    layouts: Vec<Layout>,
+}
+
+/// What has been gathered for one group.
+#[derive(Default)]
+struct Gathered<'a> {
+    places: BTreeMap<Key, Largest>,
+    layouts: Vec<&'a Layout>,
+}
+
+#[derive(Default)]
+struct Tally<'a> {
+    groups: BTreeMap<Vec<Key>, Gathered<'a>>,
+    /// For each remark, the rows that it is true of.
+    remarks: BTreeMap<String, usize>,
+    puzzles: BTreeSet<String>,
+}
+
+impl Tally<'_> {
+    fn remark(&mut self, remark: String) {
+        *self.remarks.entry(remark).or_default() += 1;
+    }
+}
+
+impl Question<'_> {
+    pub fn answer<T: Clone + Into<Dataset>>(&self, tables: &[(&str, &T)]) -> Result<Summary> {
+        let mut summary = Summary::default();
+        let sources = self.sources(tables, &mut summary.remarks)?;
+        let mut tally = Tally::default();
+        for (place, source) in sources.iter().enumerate() {
+            let gathered = self.gather(source, place, &mut tally);
+            gathered.map_err(|error| {
+                if source.name.is_empty() { error } else { error.within(source.name) }
+            })?;
+            summary.has_wagons |= source.sheet.find("wagons")?.is_some();
+        }
+        let counted =
+            |(remark, rows)| format!("{rows} row{} {remark}", if rows == 1 { "" } else { "s" });
+        summary.remarks.extend(tally.remarks.into_iter().map(counted));
+        summary.puzzles = tally.puzzles;
+
+        tally
+            .groups
+            .retain(|_, group| group.places.values().any(|largest| largest.value.is_some()));
+        if tally.groups.is_empty() {
+            let kept = match self.conditions {
+                [] => String::new(),
+                _ => format!("that {} keeps ", Setting::Where),
+            };
+            bad_input!(
+                "there is nothing to show: no row {kept}has a value for both {} and {}",
+                self.across,
+                self.value
+            );
+        }
+        let mut names = self.names(&tally.groups)?.into_iter();
+        for (values, gathered) in tally.groups {
+            summary.groups.push(Group { values, name: names.next(), places: gathered.places });
+        }
+        Ok(summary)
+    }
+
+    fn is_by_table(&self) -> bool {
+        self.by.iter().any(|column| is_column(column, TABLE))
+    }
+
+    /// Unless each has a line of its own, sweeps' tables are merged, so that a layout counts once.
+    fn sources<'a, T: Clone + Into<Dataset>>(
+        &self,
+        tables: &[(&'a str, &T)],
+        remarks: &mut Vec<String>,
+    ) -> Result<Vec<Source<'a>>> {
+        let of_sweep = |name, table: Table| {
+            let layouts = table.rows().map(|row| row.layout().clone()).collect();
+            Source { name, sheet: table.to_sheet(), layouts }
+        };
+        let mut sources = Vec::new();
+        let mut to_merge = Vec::new();
+        for &(name, table) in tables {
+            let table: Dataset = table.clone().into();
+            for title in table.titles() {
+                remarks.push(format!("{:?} is taken for a title", String::from_utf8_lossy(title)));
+            }
+            match table {
+                Dataset::Sweep(table) if self.is_by_table() => sources.push(of_sweep(name, table)),
+                Dataset::Sweep(table) => to_merge.push(table),
+                Dataset::Other(sheet) => sources.push(Source { name, sheet, layouts: Vec::new() }),
+            }
+        }
+        if !to_merge.is_empty() {
+            sources.push(of_sweep("", Table::union(to_merge)?));
+        }
+        Ok(sources)
+    }
+
+    fn gather<'a>(&self, source: &'a Source, place: usize, tally: &mut Tally<'a>) -> Result<()> {
+        let sheet = &source.sheet;
+        let across = sheet.column(self.across)?;
+        let reader = Reader::new(sheet, self.value)?;
+        let puzzle = sheet.find("puzzle")?;
+        let by = |name: &String| (!is_column(name, TABLE)).then(|| sheet.column(name)).transpose();
+        let by: Vec<Option<usize>> = self.by.iter().map(by).try_collect()?;
+
+        for n in sheet.select(self.conditions)? {
+            let row = &sheet.rows()[n];
+            let Some(key) = self.place_along(sheet, row, across)? else {
+                tally.remark(format!("with no {} left out", self.across));
+                continue;
+            };
+            let (value, exact) = match reader.read(row)? {
+                Reading::Exact(value) => (Some(Key::number(&value)), true),
+                Reading::AtLeast(bound) => (Some(Key::number(&bound)), false),
+                Reading::Unknown => (None, false),
+                Reading::Disconnected => {
+                    tally.remark("with a disconnected graph, and so no diameter, left out".into());
+                    continue;
+                }
+                Reading::Blank => {
+                    tally.remark(format!("with no {} left out", self.value));
+                    continue;
+                }
+            };
+            if !exact {
+                tally.remark(format!(
+                    "with no exact {}, so the largest there is not known",
+                    self.value
+                ));
+            }
+            if let (Some(puzzle), Some(_)) = (puzzle, &value) {
+                tally.puzzles.insert(row.text(puzzle).to_lowercase());
+            }
+            let line = by.iter().map(|column| match *column {
+                Some(column) => Key::of(sheet, row, column),
+                None => Key::table(place, source.name),
+            });
+            let group = tally.groups.entry(line.collect()).or_default();
+            group.layouts.extend(source.layouts.get(n));
+            let largest =
+                group.places.entry(key).or_insert(Largest { value: None, exact: true, rows: 0 });
+            largest.value = largest.value.take().max(value);
+            largest.exact &= exact;
+            largest.rows += 1;
+        }
+        Ok(())
+    }
+
+    fn place_along(&self, sheet: &Sheet, row: &Line, column: usize) -> Result<Option<Key>> {
+        if self.is_numeric {
+            return Ok(sheet.decimal(row, column)?.as_ref().map(Key::value));
+        }
+        Ok((!row.text(column).is_empty()).then(|| Key::of(sheet, row, column)))
+    }
+
+    /// A name for every group, or for none.
+    fn names(&self, groups: &BTreeMap<Vec<Key>, Gathered>) -> Result<Vec<String>> {
+        if !self.labels.is_empty() {
+            if self.labels.len() != groups.len() {
+                let own =
+                    groups.keys().map(|values| format!("{:?}", self.label(values))).join(", ");
+                bad_input!("{}: give one for each of {own}, in that order", Setting::Label);
+            }
+            return Ok(self.labels.to_vec());
+        }
+        // A file's name seldom belongs in print. The layouts in it may have a better one.
+        let family = |(values, group): (&Vec<Key>, &Gathered)| {
+            let is_told = |column: &str| {
+                is_column(column, TABLE)
+                    || LAYOUT_FIELDS.iter().any(|field| is_column(column, field))
+            };
+            let untold = self.by.iter().zip(values).filter(|(column, _)| !is_told(column));
+            let parts = std::iter::once(family::family(&group.layouts)?).chain(untold.map(part));
+            Some({ parts }.join("; "))
+        };
+        let families: Option<Vec<String>> = groups.iter().map(family).collect();
+        Ok(families
+            .filter(|names| self.is_by_table() && names.iter().all_unique())
+            .unwrap_or_default())
+    }
+
+    /// What a group with these values is called, if it has no name.
+    pub fn label(&self, values: &[Key]) -> String {
+        match self.by {
+            [] => in_words(self.value),
+            _ => self.by.iter().zip(values).map(part).join(", "),
+        }
+    }
+}
+
+fn part((column, value): (&String, &Key)) -> String {
+    match &*value.text {
+        "" => format!("no {}", in_words(column)),
+        value if is_column(column, TABLE) || is_column(column, "puzzle") => value.into(),
+        value => format!("{} = {value}", in_words(column)),
+    }
+}
