@@ -122,7 +122,7 @@ impl<'a, K: Key> HashedBall<'a, K> {
     fn arrivals(&self) -> Result<(Vec<Arrival<K>>, Lease<'a>)> {
         let degrees = self.rim.par_iter().map(|list| {
             let mut degree = 0;
-            self.packing.each_move(&list.shape, |_, _| degree += 1);
+            self.packing.each_move(&list.shape, |_| degree += 1);
             self.budget.control().check().map(|()| degree)
         });
         let count = degrees.sum::<Result<usize>>()?;
@@ -131,7 +131,7 @@ impl<'a, K: Key> HashedBall<'a, K> {
         let mut arrivals = Vec::with_capacity(count);
         for (from, list) in self.rim.iter().enumerate() {
             self.budget.control().check()?;
-            self.packing.each_move(&list.shape, |_, transfer| {
+            self.packing.each_move(&list.shape, |transfer| {
                 let shape = self.packing.after(&list.shape, transfer);
                 arrivals.push(Arrival { shape, from, transfer });
             });

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::keys::{Digit, Key, Transfer};
 use super::kinds::{Kind, Kinds};
-use crate::puzzle::{Layout, Move, Position, Wagon};
+use crate::puzzle::{Layout, Position, Wagon};
 
 /// The digit that stands between two tracks. A wagon's digit is its kind plus one.
 const GAP: Digit = 0;
@@ -126,10 +126,9 @@ impl<'a, K: Key> Packing<'a, K> {
         lengths
     }
 
-    /// Visits each legal move, in the order of [`Layout::moves`], with what it does to `key` and to
-    /// every other key of that shape.
+    /// Visits each legal move, as what it does to `key` and to every other key of that shape.
     #[inline]
-    pub fn each_move(&self, key: &K, mut visit: impl FnMut(Move, Transfer)) {
+    pub fn each_move(&self, key: &K, mut visit: impl FnMut(Transfer)) {
         // Track t lies between the places `starts[t]` and `starts[t + 1] - 1`.
         let mut starts = Vec::with_capacity(self.layout.tracks() + 1);
         starts.push(0);
@@ -139,10 +138,7 @@ impl<'a, K: Key> Packing<'a, K> {
         let length = |track: usize| end(track) - starts[track];
         self.layout.moves_of_shape(length).for_each(|step| {
             let (from, to, count) = step.carries(length(0));
-            visit(
-                step,
-                Transfer { from: end(from) as u16, to: end(to) as u16, count: count as u16 },
-            );
+            visit(Transfer { from: end(from) as u16, to: end(to) as u16, count: count as u16 });
         });
     }
 
@@ -150,11 +146,5 @@ impl<'a, K: Key> Packing<'a, K> {
     #[inline]
     pub fn after(&self, key: &K, transfer: Transfer) -> K {
         key.after(transfer, self.bits)
-    }
-
-    /// Visits each legal move, in the order of [`Layout::moves`], with the key that it leads to.
-    #[inline]
-    pub fn each_neighbour(&self, key: &K, mut visit: impl FnMut(Move, K)) {
-        self.each_move(key, |step, transfer| visit(step, self.after(key, transfer)));
     }
 }

@@ -2,7 +2,8 @@
 
 use itertools::Itertools;
 
-use super::{Key, Kinds, Packing};
+use super::keys::Key;
+use super::{Kinds, Packing};
 use crate::puzzle::{Layout, Position, Puzzle};
 
 /// Holds every move of a random walk against [`Layout::neighbours`].
@@ -14,9 +15,10 @@ fn walk<K: Key + std::fmt::Debug>(layout: &Layout, random: &mut fastrand::Rng) -
         let key = packing.pack(&position);
         assert_eq!(packing.unpack(&key), position, "{layout}");
         let mut packed = Vec::new();
-        packing.each_neighbour(&key, |step, next| packed.push((step, packing.unpack(&next))));
-        assert_eq!(packed, layout.neighbours(&position).collect_vec(), "{layout}");
-        position = random.choice(packed).map_or(position, |(_, next)| next);
+        packing.each_move(&key, |step| packed.push(packing.unpack(&packing.after(&key, step))));
+        let neighbours = layout.neighbours(&position).map(|(_, next)| next);
+        assert_eq!(packed, neighbours.collect_vec(), "{layout}");
+        position = random.choice(packed).unwrap_or(position);
     }
     true
 }
