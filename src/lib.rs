@@ -28,6 +28,8 @@ pub mod plan;
 
 pub mod sweep;
 
+pub mod verify;
+
 pub mod report;
 
 pub use control::{Control, Engine};

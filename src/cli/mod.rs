@@ -21,6 +21,7 @@ mod solve;
 mod sweep;
 mod table;
 mod tables;
+mod verify;
 
 use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
@@ -59,6 +60,7 @@ enum Command {
     Merge(merge::Args),
     Table(table::Args),
     Plot(Box<plot::Args>),
+    Verify(verify::Args),
     Export(export::Args),
     Completions(completions::Args),
 }
@@ -98,6 +100,7 @@ impl Command {
             Self::Merge(args) => args.run(out),
             Self::Table(args) => args.run(out),
             Self::Plot(args) => args.run(),
+            Self::Verify(args) => args.run(out),
             Self::Export(args) => args.run(out),
             Self::Completions(args) => args.run(out),
         }

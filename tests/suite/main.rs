@@ -25,3 +25,4 @@ mod rules;
 mod shortest;
 mod sweeps;
 mod table;
+mod verify;

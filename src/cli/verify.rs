@@ -1,0 +1,104 @@
+//! `inglenook verify`.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use inglenook::Result;
+use inglenook::analysis::Status;
+use inglenook::sweep::{Row, Table};
+use inglenook::verify::{Finding, Verdict, Verdicts, verify};
+use itertools::Itertools;
+
+use super::options::SearchArgs;
+use super::output::{note, with_flags};
+use super::tables::{self, counted};
+use super::{Answer, Out};
+
+/// Check the exact rows of sweep tables by a second route
+///
+/// It prints a verdict for each row, and exits with 1 if any is wrong.
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  inglenook verify results/up-to-nine.csv --where wagons=8")]
+pub struct Args {
+    /// Tables of diameters or of worst cases
+    #[arg(value_name = "TABLE.csv", required = true)]
+    tables: Vec<PathBuf>,
+    /// Check only the rows with this value, such as s=3. It may be repeated
+    #[arg(long = "where", value_name = "COLUMN=VALUE")]
+    conditions: Vec<String>,
+    /// Give up after this long in all, such as 90s or 10m
+    #[arg(long, value_name = "TIME", value_parser = humantime::parse_duration)]
+    time_limit: Option<Duration>,
+    #[command(flatten)]
+    search: SearchArgs,
+}
+
+impl Args {
+    pub fn run(self, out: Out) -> Result<Answer> {
+        let mut control = self.search.control();
+        if let Some(limit) = self.time_limit {
+            control = control.with_time_limit(limit);
+        }
+        let bytes =
+            self.tables.iter().map(|path| Table::memory_of_file(path)).sum::<Result<_>>()?;
+        control.check_memory(bytes, "reading the tables")?;
+        let left = control.memory() - bytes as u64;
+        let tables: Vec<Table> = self.tables.iter().map(|path| Table::read(path)).try_collect()?;
+        let rows = self.selected(&tables)?;
+        let exact = rows.iter().filter(|row| row.status() == Status::Exact).count();
+
+        let bar = bar(exact);
+        let watched = bar.clone();
+        let control = control.with_memory(left).with_watcher(move |progress| {
+            watched.set_message(format!("search {}, level {}", progress.search, progress.level));
+        });
+        let mut table = bar.suspend(|| Verdicts::new(out))?;
+        let mut verdicts = Vec::new();
+        let checked = verify(rows.iter().copied(), &control, |row, finding| {
+            verdicts.push(finding.verdict);
+            bar.inc(1);
+            bar.set_message("");
+            let finding = Finding { detail: with_flags(&finding.detail), ..*finding };
+            bar.suspend(|| table.add(row, &finding))
+        });
+        bar.finish_and_clear();
+        checked?;
+
+        // Of two rows for one layout only the better was checked, so the other may be wrong.
+        let disagreeing = tables.iter().filter(|table| tables::report_disagreements(table)).count();
+        tables.iter().for_each(tables::report_left_out);
+        summarise(&verdicts, rows.len() - exact);
+        let is_wrong = verdicts.contains(&Verdict::Wrong) || disagreeing > 0;
+        Ok(if is_wrong { Answer::No } else { Answer::Yes })
+    }
+
+    fn selected<'a>(&self, tables: &'a [Table]) -> Result<Vec<&'a Row>> {
+        let mut selected = Vec::new();
+        for (table, path) in tables.iter().zip(&self.tables) {
+            let rows = table.rows().collect_vec();
+            let places = table.to_sheet().select(&self.conditions);
+            let places = places.map_err(|error| error.within(path.display()))?;
+            selected.extend(places.into_iter().map(|place| rows[place]));
+        }
+        Ok(selected)
+    }
+}
+
+/// indicatif draws it on a terminal only.
+fn bar(rows: usize) -> ProgressBar {
+    let style = ProgressStyle::with_template("{pos}/{len} rows [{wide_bar}] {msg} {elapsed}");
+    ProgressBar::new(rows as u64)
+        .with_style(style.expect("a valid template").progress_chars("=> "))
+        .with_finish(ProgressFinish::AndClear)
+}
+
+fn summarise(verdicts: &[Verdict], not_exact: usize) {
+    let each = [Verdict::Confirmed, Verdict::Wrong, Verdict::TooLarge].map(|verdict| {
+        format!("{} {verdict}", verdicts.iter().filter(|&&found| found == verdict).count())
+    });
+    note(format_args!("{}: {}.", counted(verdicts.len(), "exact row"), each.join(", ")));
+    if not_exact > 0 {
+        note(format_args!("Not exact, and so not checked: {}.", counted(not_exact, "row")));
+    }
+}

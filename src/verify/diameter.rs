@@ -1,0 +1,78 @@
+//! The diameter of a row: two positions are that far apart, and none are farther.
+
+use num_bigint::BigUint;
+
+use super::check::{Check, Failure, agree, position, wrong};
+use crate::control::{Control, Engine};
+use crate::puzzle::{Layout, Position};
+use crate::search;
+use crate::sweep::Graph;
+
+/// The diameter of a component, which an exact row gives in two or three cells.
+pub fn claimed(graph: &Graph) -> Result<usize, Failure> {
+    let Some(moves) = graph.component_diameter else { wrong!("component_diameter is empty") };
+    let others = [("diameter", graph.diameter), ("diameter_at_least", graph.diameter_at_least)];
+    for (column, cell) in others {
+        if let Some(other) = cell.filter(|&other| other != moves) {
+            wrong!("{column} is given as {other}, but component_diameter as {moves}");
+        }
+    }
+    Ok(moves)
+}
+
+fn has_witnesses(graph: &Graph) -> bool {
+    graph.witnesses.iter().any(|witness| !witness.is_empty())
+}
+
+/// The row's witnesses are as far apart as it says.
+pub fn check_witnesses(layout: &Layout, graph: &Graph, control: &Control) -> Check {
+    if !has_witnesses(graph) {
+        return Ok(None);
+    }
+    let from = position(layout, "witness_from", &graph.witnesses[0])?;
+    let to = position(layout, "witness_to", &graph.witnesses[1])?;
+    check_apart(&[from, to], claimed(graph)?, control)
+}
+
+fn check_apart([from, to]: &[Position; 2], claimed: usize, control: &Control) -> Check {
+    match search::distance_by_rules(from.layout(), from, &[to.into()], control)? {
+        None => wrong!("the witnesses are in different components"),
+        Some(moves) if moves != claimed => {
+            wrong!("the witnesses are {moves} moves apart, not {claimed}")
+        }
+        Some(moves) => Ok(Some(format!("witnesses {moves} apart by the rules"))),
+    }
+}
+
+/// No two positions of a component are farther apart than the row says.
+pub fn check_upper_bound(layout: &Layout, graph: &Graph, control: &Control) -> Check {
+    let claimed = claimed(graph)?;
+    let found = search::diameter(layout, control)?;
+    if let Some(late) = found.cut_short {
+        return Err(late.into());
+    }
+    let moves = found.at_least;
+    if moves != claimed {
+        let [from, to] = &found.witnesses;
+        wrong!("the diameter is {moves}, not {claimed}: from {from} to {to}");
+    }
+    let components = BigUint::from(found.components.expect("a search has finished"));
+    agree("components", graph.components.as_ref(), &components)?;
+    if graph.diameter.is_some() && components != BigUint::from(1_u8) {
+        wrong!("a diameter is given, but the graph has {components} components");
+    }
+    let shown = format!("none farther by {}", route(control));
+    if has_witnesses(graph) {
+        return Ok(Some(shown));
+    }
+    let apart = check_apart(&found.witnesses, claimed, control)?;
+    Ok(apart.map(|apart| format!("new {apart}; {shown}")))
+}
+
+/// What the searches of a whole graph are called in a finding.
+pub fn route(control: &Control) -> &'static str {
+    match control.engine() {
+        Engine::Fast => "whole searches with another labelling",
+        Engine::Reference => "the reference search",
+    }
+}
