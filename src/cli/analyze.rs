@@ -1,11 +1,12 @@
 //! `inglenook analyze`.
 
+use std::path::PathBuf;
 use std::time::Duration;
 
-use inglenook::analysis::{FIELDS, Value, Wanted, analyze};
-use inglenook::{Result, theory};
+use inglenook::Result;
+use inglenook::analysis::{Record, Wanted, analyze_saving, forecast};
+use inglenook::search::ByShape;
 use itertools::Itertools;
-use serde_json::json;
 
 use super::options::{LayoutArgs, SearchArgs};
 use super::output::{self, Format};
@@ -20,6 +21,15 @@ pub struct Args {
     /// Give the counts alone, which need no search
     #[arg(long)]
     no_diameter: bool,
+    /// Add the radius, the mean distance, the pairs at each distance, and each shape's eccentricity
+    #[arg(long, conflicts_with = "no_diameter")]
+    by_shape: bool,
+    /// Save the work in this folder as it goes, and take it up again from there
+    #[arg(long, value_name = "DIR", conflicts_with = "no_diameter")]
+    checkpoint: Option<PathBuf>,
+    /// Say whether the job fits, in how many parts, and about how long it takes, and do not do it
+    #[arg(long)]
+    dry_run: bool,
     /// Stop after this long, such as 90s or 10m, with the longest distance found
     #[arg(long, value_name = "TIME", value_parser = humantime::parse_duration)]
     time_limit: Option<Duration>,
@@ -35,19 +45,26 @@ pub struct Args {
 impl Args {
     pub fn run(self, out: Out) -> Result<Answer> {
         let layout = self.layout.layout()?;
-        let wanted = if self.no_diameter { Wanted::Counts } else { Wanted::Diameter };
+        let wanted = match (self.no_diameter, self.by_shape) {
+            (true, _) => Wanted::Counts,
+            (false, false) => Wanted::Diameter,
+            (false, true) => Wanted::ByShape,
+        };
         let mut control = self.search.control();
         if let Some(limit) = self.time_limit {
             control = control.with_time_limit(limit);
         }
-        let record = progress::with_bar(control, |control| analyze(&layout, wanted, control))?;
-        let mut fields = FIELDS.into_iter().zip(record.values().map(json)).collect_vec();
-        let obstacle = theory::obstacle(&layout).filter(|_| record.connected() != Some(true));
-        fields.extend(explanation(obstacle));
-        if self.format == Format::Text && record.searches > 0 {
-            fields.push(("searches", json!(record.searches)));
+        if self.dry_run {
+            output::forecast(out, self.format, &forecast(&layout, wanted, &control)?, &control)?;
+            return Ok(Answer::Yes);
         }
-        print_fields(out, self.format, &fields)?;
+        let checkpoint = self.checkpoint.as_deref();
+        let job = |control: &_| analyze_saving(&layout, wanted, checkpoint, control);
+        let record = progress::with_bar(control, job)?;
+        match self.format {
+            Format::Json => output::json(out, &record.to_json())?,
+            Format::Text => print_text(out, &record)?,
+        }
         if let Some(contradiction) = record.contradiction() {
             output::note(format_args!("This contradicts the paper: {contradiction}."));
             return Ok(Answer::No);
@@ -56,38 +73,29 @@ impl Args {
     }
 }
 
-fn json(value: Value) -> serde_json::Value {
-    match value {
-        Value::Null => serde_json::Value::Null,
-        Value::Flag(flag) => flag.into(),
-        Value::Count(count) => output::integer(&count),
-        Value::List(list) => list.into(),
-        Value::Text(text) => text.into(),
+fn print_text(out: Out, record: &Record) -> Result<()> {
+    let mut object = record.to_json();
+    for key in ["pairs", "shapes", "evidence", "version"] {
+        object[key].take();
     }
+    if record.searches == 0 {
+        object["searches"].take();
+    }
+    output::fields(out, &object)?;
+    record.by_shape.as_ref().map_or(Ok(()), |by_shape| print_by_shape(out, by_shape))
 }
 
-/// The fields that say why a layout fails, which are null for one that works.
-pub fn explanation(obstacle: Option<theory::Obstacle>) -> [(&'static str, serde_json::Value); 2] {
-    [
-        ("obstacle", json!(obstacle.as_ref().map(theory::Obstacle::to_string))),
-        ("cure", json!(obstacle.as_ref().map(theory::Obstacle::cure))),
-    ]
-}
-
-/// Prints one JSON object, or for people a line for each field that is not null.
-pub fn print_fields(out: Out, format: Format, fields: &[(&str, serde_json::Value)]) -> Result<()> {
-    if format == Format::Json {
-        return output::json(out, &fields.iter().cloned().collect());
+fn print_by_shape(out: Out, by_shape: &ByShape) -> Result<()> {
+    let pairs = by_shape.pairs.iter().map(ToString::to_string).collect_vec();
+    let width = pairs.iter().map(String::len).fold("pairs".len(), usize::max);
+    writeln!(out, "\nmoves  {:>width$}", "pairs")?;
+    for (moves, pairs) in pairs.iter().enumerate() {
+        writeln!(out, "{moves:>5}  {pairs:>width$}")?;
     }
-    let width = fields.iter().map(|(name, _)| name.len()).max().unwrap_or(0);
-    for (name, value) in fields {
-        let value = match value {
-            serde_json::Value::Null => continue,
-            serde_json::Value::String(text) => text.clone(),
-            serde_json::Value::Array(list) => list.iter().join(" "),
-            bare => bare.to_string(),
-        };
-        writeln!(out, "{name:<width$}  {value}")?;
+    writeln!(out, "\neccentricity  antipodes  shape")?;
+    for row in &by_shape.shapes {
+        let shape = row.shape.iter().format(" ");
+        writeln!(out, "{:>12}  {:>9}  {shape}", row.eccentricity, row.antipodes)?;
     }
     Ok(())
 }

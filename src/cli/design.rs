@@ -5,7 +5,6 @@ use inglenook::puzzle::Description;
 use inglenook::theory::Advice;
 use itertools::Itertools;
 
-use super::analyze::print_fields;
 use super::options::Capacities;
 use super::output::{self, Format};
 use super::{Answer, Out};
@@ -56,16 +55,17 @@ impl Args {
             );
         }
         let object = advice.to_json();
-        let fields = object.as_object().into_iter().flatten();
-        let fields = fields.map(|(key, value)| (key.as_str(), value.clone())).collect_vec();
         match (&advice, self.format) {
             (Advice::Lengths(_, designs), Format::Text) => {
-                writeln!(out, "{}{}", fields[0].0, if designs.is_empty() { "  none" } else { "" })?;
+                let key =
+                    object.as_object().and_then(|object| object.keys().next()).expect("a key");
+                writeln!(out, "{key}{}", if designs.is_empty() { "  none" } else { "" })?;
                 for design in designs {
                     writeln!(out, "  {}", design.iter().join(","))?;
                 }
             }
-            _ => print_fields(out, self.format, &fields)?,
+            (_, Format::Text) => output::fields(out, &object)?,
+            (_, Format::Json) => output::json(out, &object)?,
         }
         Ok(Answer::Yes)
     }

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use inglenook::puzzle::{Layout, Pattern, Position};
-use inglenook::search::{self, At, Within};
+use inglenook::search::{self, At, Forecast, Within};
 use inglenook::{Control, Error, Result};
 use itertools::Itertools;
 
@@ -32,6 +32,9 @@ pub struct Args {
     /// Stop after N moves. It costs what those levels cost, on a layout of any size
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     within: Option<usize>,
+    /// Say whether the search fits, and about how long it takes, and do not do it
+    #[arg(long, conflicts_with = "within")]
+    dry_run: bool,
     /// Give up after this long, such as 90s or 10m
     #[arg(long, value_name = "TIME", value_parser = humantime::parse_duration)]
     time_limit: Option<Duration>,
@@ -68,6 +71,12 @@ impl Args {
         let mut control = self.search.control();
         if let Some(limit) = self.time_limit {
             control = control.with_time_limit(limit);
+        }
+        if self.dry_run {
+            let Question { layout, starts, goals, .. } = &question;
+            let forecast = Forecast::of_distances(layout, starts, goals, &control)?;
+            output::forecast(out, self.format, &forecast, &control)?;
+            return Ok(Answer::Yes);
         }
         if let Some(at) = self.at.or(self.each.then_some(At::Every)) {
             question.print_rows(out, at, &control)?;

@@ -3,8 +3,11 @@
 use std::fmt::Display;
 use std::io::{self, Write};
 
-use inglenook::{Result, Setting};
-use num_bigint::BigUint;
+use bytesize::ByteSize;
+use inglenook::search::Forecast;
+use inglenook::{Control, Result, Setting};
+use itertools::Itertools;
+use serde_json::Value;
 
 use super::Out;
 
@@ -34,11 +37,34 @@ pub fn note(line: impl Display) {
 }
 
 /// Writes one JSON object, on one line.
-pub fn json(out: Out, object: &serde_json::Value) -> Result<()> {
+pub fn json(out: Out, object: &Value) -> Result<()> {
     Ok(writeln!(out, "{object}")?)
 }
 
-/// A bare JSON integer, exact at any size.
-pub fn integer(count: &BigUint) -> serde_json::Value {
-    serde_json::Value::Number(count.to_string().parse().expect("digits are a JSON number"))
+/// Writes an object for people: a line for each field that is not null.
+pub fn fields(out: Out, object: &Value) -> Result<()> {
+    let fields = object.as_object().into_iter().flatten();
+    let width = fields.clone().map(|(name, _)| name.len()).max().unwrap_or(0);
+    for (name, value) in fields {
+        let value = match value {
+            Value::Null => continue,
+            Value::String(text) => text.clone(),
+            Value::Array(list) => list.iter().join(" "),
+            bare => bare.to_string(),
+        };
+        writeln!(out, "{name:<width$}  {value}")?;
+    }
+    Ok(())
+}
+
+/// Writes the answer of a dry run.
+pub fn forecast(out: Out, format: Format, forecast: &Forecast, control: &Control) -> Result<()> {
+    let mut object = forecast.to_json(control);
+    if format == Format::Json {
+        return json(out, &object);
+    }
+    if let Some(bytes) = object["memory"].as_u64() {
+        object["memory"] = format!("{bytes} ({})", ByteSize(bytes)).into();
+    }
+    fields(out, &object)
 }

@@ -12,7 +12,6 @@ use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use bytemuck::{Pod, cast_slice, cast_slice_mut, zeroed_vec};
-use rayon::prelude::*;
 
 pub use self::launch::Launch;
 pub(crate) use self::launch::number;
@@ -114,32 +113,14 @@ impl Cluster {
         Ok(self.gather(vec![own])?.into_iter().sum())
     }
 
-    /// Puts each question to the rank that `knows`, and returns the answers in the same order.
-    /// **All ranks call this.**
-    pub(crate) fn ask<Q: Pod + Sync>(
-        &self,
-        questions: &[Q],
-        knows: impl Fn(&Q) -> usize,
-        answer: impl Fn(&Q) -> bool + Sync,
-    ) -> Result<Vec<u8>> {
-        let answer_all = |questions: &[Q]| -> Vec<u8> {
-            questions
-                .par_iter()
-                .with_min_len(1024)
-                .map(|question| answer(question).into())
-                .collect()
-        };
-        if self.link.is_none() {
-            return Ok(answer_all(questions));
+    /// **Collective.** The sums, entry by entry, of lists of one length.
+    pub(crate) fn sums(&self, own: Vec<u64>) -> Result<Vec<u64>> {
+        let mut sums = vec![0; own.len()];
+        for (index, term) in self.gather(own)?.into_iter().enumerate() {
+            let len = sums.len();
+            sums[index % len] += term;
         }
-        let ranks: Vec<_> = questions.iter().map(knows).collect();
-        let mut sorted = vec![Vec::new(); self.size()];
-        ranks.iter().zip(questions).for_each(|(&rank, &question)| sorted[rank].push(question));
-        let answers: Vec<_> =
-            self.exchange(&sorted)?.iter().map(|questions| answer_all(questions)).collect();
-        let mut answers: Vec<_> =
-            self.exchange(&answers)?.into_iter().map(Vec::into_iter).collect();
-        Ok(ranks.iter().filter_map(|&rank| answers[rank].next()).collect())
+        Ok(sums)
     }
 
     /// Ends a job on every rank. If any rank failed, all return an error, and the same one unless

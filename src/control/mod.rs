@@ -20,7 +20,7 @@ use crate::setting::Setting::{Memory, Threads};
 pub const MAX_THREADS: usize = 4096;
 
 /// Which search does the work. Both give the same numbers, though not the same witnesses.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum, serde::Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Engine {
     /// The bit-parallel search.
@@ -39,6 +39,27 @@ pub struct Progress {
     pub level: usize,
     /// Roughly what part of the graph it has covered, from 0 to 1.
     pub fraction: f64,
+    /// How far the diameter has come, if the search is one of a diameter's.
+    pub diameter: Option<Stage>,
+}
+
+/// How far a diameter has come.
+#[derive(Clone, Copy, Debug)]
+pub struct Stage {
+    /// Which part of the search this is, from 1.
+    pub part: usize,
+    /// How many parts a search has: 1 if it is whole.
+    pub parts: usize,
+    /// How many classes of shapes are still open.
+    pub open: usize,
+    /// The longest distance found, which is a lower bound on the diameter.
+    pub at_least: usize,
+}
+
+impl Progress {
+    pub(crate) fn new(search: usize, level: usize, fraction: f64) -> Self {
+        Self { search, level, fraction, diameter: None }
+    }
 }
 
 /// The means and limits of a job. Clones share their threads and their stop flag.
@@ -55,7 +76,6 @@ pub struct Progress {
 pub struct Control {
     engine: Engine,
     cluster: Cluster,
-    vectors: fearless_simd::Level,
     threads: usize,
     pool: Arc<OnceLock<ThreadPool>>,
     /// The limit on memory. Finding the default takes a while, so that waits until it is needed.
@@ -86,7 +106,6 @@ impl Default for Control {
         Self {
             engine: Engine::Fast,
             cluster: Cluster::default(),
-            vectors: fearless_simd::Level::new(),
             threads: machine::cores().min(MAX_THREADS),
             pool: Arc::default(),
             limit: Arc::default(),
@@ -111,12 +130,6 @@ impl Control {
     #[must_use]
     pub fn with_cluster(self, cluster: Cluster) -> Self {
         Self { cluster, ..self }
-    }
-
-    /// Runs the fast engine on this instruction set, not on the best that the processor has.
-    #[must_use]
-    pub fn with_vectors(self, vectors: fearless_simd::Level) -> Self {
-        Self { vectors, ..self }
     }
 
     /// Works on a new pool of this many threads, from 1 to [`MAX_THREADS`].
@@ -184,11 +197,6 @@ impl Control {
             bad_input!("{job} runs in one process, and cannot be shared among ranks");
         }
         Ok(())
-    }
-
-    /// The instruction set of the fast engine.
-    pub fn vectors(&self) -> fearless_simd::Level {
-        self.vectors
     }
 
     /// How many threads work on the job: those that were asked for, if the memory has room for them.
@@ -263,10 +271,6 @@ impl Control {
             too_large!("{job} needs {need} of memory, and {}", self.describe_memory_limit());
         }
         Ok(())
-    }
-
-    pub(crate) fn reserve(&self, bytes: u128, job: &str) -> Result<()> {
-        self.check_memory(bytes, job)
     }
 
     /// Fails if the job has been stopped or is out of time. Long loops call this often.

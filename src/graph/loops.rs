@@ -57,9 +57,7 @@ impl LoopGroup {
                 "counting the components takes {work} steps (shapes × moves × wagons), and the limit is {MAX_LOOP_WORK}"
             );
         }
-        let bytes_a_shape = 2 * (layout.wagons() + layout.tracks()) + 48;
-        let bytes = Shapes::count(layout)? as u128 * bytes_a_shape as u128;
-        control.check_memory(bytes, "counting the components")?;
+        control.check_memory(Self::bytes(layout)?, "counting the components")?;
 
         let shapes = Shapes::new(layout)?;
         let mut exchanges = Exchanges::new(layout.wagons());
@@ -87,6 +85,12 @@ impl LoopGroup {
             Puzzle::Cards => w.min(tracks) * spaces.clamp(1, tracks - 1),
         };
         Ok(Shapes::count(layout)? as u64 * moves as u64 * (w + 8 * tracks + 100) as u64)
+    }
+
+    /// The bytes that [`new`](Self::new) takes.
+    pub(crate) fn bytes(layout: &Layout) -> Result<u128> {
+        let bytes_a_shape = 2 * (layout.wagons() + layout.tracks()) + 48;
+        Ok(Shapes::count(layout)? as u128 * bytes_a_shape as u128)
     }
 
     /// Whether [`new`](Self::new) is sure to take well under a second.
@@ -146,7 +150,6 @@ impl LoopGroup {
 
     /// For each shape, the colour of each place in its order, as [`can_reach`](Self::can_reach)
     /// reckons them.
-    #[allow(dead_code)]
     pub(crate) fn colours(&self) -> Result<Vec<Vec<Wagon>>> {
         let mut colours = vec![Vec::new(); self.shapes.len()];
         self.any_shape(|shape, order| {

@@ -2,6 +2,8 @@
 
 use std::cmp::Reverse;
 
+use itertools::Itertools;
+
 use super::swap::Swap;
 use crate::error::{Result, too_large};
 use crate::puzzle::{Layout, Position, Puzzle, Wagon};
@@ -105,8 +107,16 @@ impl Shapes {
 
     /// The number of the shape with these lengths, which must be a shape of the layout.
     pub fn number(&self, lengths: impl IntoIterator<Item = usize>) -> usize {
-        let (mut number, mut left) = (0, self.layout.wagons());
-        for (length, fewer) in lengths.into_iter().zip(&self.fewer) {
+        self.number_of(lengths.into_iter().enumerate())
+    }
+
+    /// The same for tracks, ascending, with their lengths. Those that are left out are empty.
+    #[inline]
+    fn number_of(&self, tracks: impl Iterator<Item = (usize, usize)>) -> usize {
+        let mut number = 0;
+        let mut left = self.layout.wagons();
+        for (track, length) in tracks {
+            let fewer = &self.fewer[track];
             number += fewer[left + 1].wrapping_sub(fewer[left + 1 - length]);
             left -= length;
         }
@@ -153,31 +163,51 @@ impl Shapes {
         }
     }
 
-    /// The order that results if each track t takes the wagons of track `sources[t]`.
+    /// The tracks and heights of some places of a shape, which ascend.
     #[inline]
+    pub(crate) fn locate(
+        &self,
+        shape: usize,
+        places: &[u16],
+    ) -> impl Iterator<Item = (usize, usize)> {
+        let lengths = self.lengths(shape);
+        let (mut turn, mut start) = (0, 0);
+        places.iter().map(move |&place| {
+            while start + lengths[self.line[turn].0] <= place {
+                start += lengths[self.line[turn].0];
+                turn += 1;
+            }
+            let (track, upwards) = self.line[turn];
+            let height = if upwards { place - start } else { start + lengths[track] - 1 - place };
+            (track, height.into())
+        })
+    }
+
+    /// The shape and the order that result if each track t takes the wagons of track `sources[t]`.
     pub(crate) fn exchanged<T: Copy, O: Copy + std::ops::DerefMut<Target = [T]>>(
         &self,
         shape: usize,
         sources: &[u16],
         order: &O,
-    ) -> O {
-        let (lengths, mut image, mut place) = (self.lengths(shape), *order, 0);
+    ) -> (usize, O) {
+        let lengths = self.lengths(shape);
+        let mut image = *order;
+        let mut place = 0;
         for &(track, upwards) in &self.line {
             let source = usize::from(sources[track]);
             let length = usize::from(lengths[source]);
-            if length > 0 {
-                let turn =
-                    self.line.iter().position(|&(other, _)| other == source).expect("a track");
-                let start: usize =
-                    self.line[..turn].iter().map(|&(before, _)| usize::from(lengths[before])).sum();
-                let turned = upwards != self.line[turn].1;
-                (0..length).for_each(|i| {
-                    image[place + i] = order[start + if turned { length - 1 - i } else { i }]
-                });
-                place += length;
+            if length == 0 {
+                continue;
             }
+            let turn = self.line.iter().position(|&(other, _)| other == source).expect("a track");
+            let start = self.line[..turn].iter().map(|&(it, _)| usize::from(lengths[it])).sum();
+            image[place..place + length].copy_from_slice(&order[start..start + length]);
+            if upwards != self.line[turn].1 {
+                image[place..place + length].reverse();
+            }
+            place += length;
         }
-        image
+        (self.number(sources.iter().map(|&source| lengths[usize::from(source)].into())), image)
     }
 
     /// Each move from a shape: the shape that it leads to, and what it does to the order.
@@ -187,19 +217,35 @@ impl Shapes {
 
     /// Those of the [`moves`](Self::moves) that shift no more than so many wagons.
     pub fn moves_of_at_most(&self, wagons: usize, shape: usize) -> Vec<(usize, Swap)> {
+        let mut moves = Vec::new();
+        self.each_move(wagons, shape, |_, next, swap| moves.push((next, swap)));
+        moves
+    }
+
+    /// Visits the same, each with the track that it takes from and the track that it adds to. A
+    /// move costs nothing for the tracks that are empty, of which there may be thousands.
+    pub(crate) fn each_move(
+        &self,
+        wagons: usize,
+        shape: usize,
+        mut visit: impl FnMut([usize; 2], usize, Swap),
+    ) {
+        let tracks = self.line.len();
         let length = |track: usize| usize::from(self.lengths(shape)[track]);
-        // The gap in the order at which each track's open end lies, and the track's turn in the line.
-        let mut open_end = vec![(0, 0); self.line.len()];
+        let room = |track: usize| self.layout.room(track) - length(track);
+        let occupied: Vec<_> = (0..tracks).filter(|&track| length(track) > 0).collect();
+        // The gap in the order at which each track's open end lies, and whether the track is before it.
+        let mut open_end = vec![(0, false); tracks];
         let mut start = 0;
-        for (turn, &(track, upwards)) in self.line.iter().enumerate() {
-            open_end[track] = (if upwards { start + length(track) } else { start }, turn);
+        for &(track, upwards) in &self.line {
+            open_end[track] = (if upwards { start + length(track) } else { start }, upwards);
             start += length(track);
         }
-        let mut moves = Vec::new();
+
         let mut add = |from: usize, to: usize, most: usize| {
-            let ((gap, turn), (target, _)) = (open_end[from], open_end[to]);
-            for k in 1..=most.min(length(from)).min(self.layout.room(to) - length(to)) {
-                let first = if self.line[turn].1 { gap - k } else { gap };
+            let ((gap, upwards), (target, _)) = (open_end[from], open_end[to]);
+            for k in 1..=most.min(length(from)).min(room(to)) {
+                let first = if upwards { gap - k } else { gap };
                 let swap = match target.checked_sub(first + k) {
                     Some(passed) => Swap::new(first, k, passed),
                     None => Swap::new(target, first - target, k),
@@ -207,20 +253,24 @@ impl Shapes {
                 let after = |track| {
                     length(track) + k * usize::from(track == to) - k * usize::from(track == from)
                 };
-                moves.push((self.number((0..self.line.len()).map(after)), swap));
+                let in_use = occupied.iter().copied().merge([to]).dedup();
+                visit([from, to], self.number_of(in_use.map(|track| (track, after(track)))), swap);
             }
         };
-        for later in 1..self.line.len() {
+        let roomy: Vec<_> = (0..tracks).filter(|&track| room(track) > 0).collect();
+        let all: Vec<_> = (0..tracks).collect();
+        for later in 1..tracks {
             let (partners, most) = match self.layout.puzzle() {
-                Puzzle::Inglenook => (0..1, wagons),
-                Puzzle::Cards => (0..later, 1),
+                Puzzle::Inglenook => (&all[..1], wagons),
+                Puzzle::Cards if length(later) == 0 => (&occupied[..], 1),
+                Puzzle::Cards if room(later) == 0 => (&roomy[..], 1),
+                Puzzle::Cards => (&all[..], 1),
             };
-            for earlier in partners {
+            for &earlier in partners.iter().take_while(|&&earlier| earlier < later) {
                 add(earlier, later, most);
                 add(later, earlier, most);
             }
         }
-        moves
     }
 }
 

@@ -2,6 +2,7 @@
 
 use num_bigint::BigUint;
 
+use super::by_shape::ByShape;
 use super::mean::Mean;
 use crate::error::Error;
 use crate::puzzle::Position;
@@ -54,17 +55,71 @@ impl From<Option<usize>> for At {
     }
 }
 
-/// The longest distance within a component. All components are alike.
-#[derive(Debug)]
+/// The longest distance within a component, proved. All components are alike.
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Diameter {
-    /// The diameter, or a lower bound on it if the job was [`cut_short`](Self::cut_short).
-    pub at_least: usize,
-    /// Two positions that are `at_least` moves apart.
+    /// The diameter.
+    pub moves: usize,
+    /// Two positions that are so many moves apart.
     pub witnesses: [Position; 2],
-    /// How many components the graph has, once one search has finished.
-    pub components: Option<u64>,
-    /// How many searches finished.
-    pub searches: usize,
-    /// [`Error::TimedOut`], if time ran out before the value was proved.
-    pub cut_short: Option<Error>,
+    /// How many components the graph has.
+    pub components: u64,
+    /// The searches that prove it, in order.
+    pub evidence: Vec<Evidence>,
+    /// In how many parts each of them was done: 1 for a whole search.
+    pub parts: usize,
+    /// The distances between all pairs, if they were asked for.
+    pub by_shape: Option<ByShape>,
+}
+
+/// The longest distance that a job had found when it met a limit.
+#[derive(Debug)]
+pub struct LowerBound {
+    /// The diameter is no less than this.
+    pub at_least: usize,
+    /// Two positions that are so many moves apart.
+    pub witnesses: [Position; 2],
+    /// The searches that had finished.
+    pub evidence: Vec<Evidence>,
+    /// The limit: [`Error::TimedOut`], or [`Error::TooLarge`].
+    pub limit: Error,
+}
+
+/// How far a job that has begun to search for a diameter has got.
+#[derive(Debug)]
+pub enum Finding {
+    /// To the end.
+    Exact(Diameter),
+    /// To a limit.
+    AtLeast(LowerBound),
+}
+
+impl Finding {
+    /// The diameter, or else the limit that was met.
+    pub fn exact(self) -> Result<Diameter, Error> {
+        match self {
+            Self::Exact(diameter) => Ok(diameter),
+            Self::AtLeast(bound) => Err(bound.limit),
+        }
+    }
+}
+
+/// One search of a diameter.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Evidence {
+    /// The position that it started from.
+    pub source: Position,
+    /// How far the farthest position is from there.
+    pub reach: Reach,
+    /// The classes that were closed once it had finished, each as one of its shapes.
+    pub closed: Vec<Vec<usize>>,
+}
+
+/// What a search shows of its source's eccentricity.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reach {
+    /// A whole search gives it exactly.
+    Exactly(usize),
+    /// A search in parts gives an upper bound, unless a limit cut its settling short.
+    AtMost(Option<usize>),
 }

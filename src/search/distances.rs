@@ -1,39 +1,34 @@
-//! The distances of a set of starts, by the fast engine: counted, or listed.
+//! The distances of a set of starts, by the fast engine: counted, or listed. All calls are collective.
 
 use std::ops::ControlFlow::Continue;
 
-use super::answers::{At, Distances};
-use super::ball::Ball;
-use super::engine::Address;
+use super::answers::{At, Distances, HARDEST};
+use super::from_goals::{FromGoals, Question};
 use super::rows::Rows;
 use crate::control::Control;
+use crate::engine::{Address, BitBall, Newest};
 use crate::error::Result;
-use crate::puzzle::{Layout, Pattern, Position};
+use crate::puzzle::Position;
 
 /// The starts that need at most `most` moves, and whether no other start can be solved. All the
 /// other starts count as unreachable.
 pub fn distances_up_to(
-    layout: &Layout,
-    starts: &[Pattern],
-    goals: &[Pattern],
+    question: Question,
     most: usize,
     control: &Control,
 ) -> Result<(Distances, bool)> {
-    Ball::counting(layout, Some(starts), goals, 0, control)?.histogram(most, |_| ())
+    FromGoals::new(question, Newest::First(HARDEST), 0, control)?.histogram(most, control, |_| ())
 }
 
 pub fn each_start(
-    layout: &Layout,
-    starts: &[Pattern],
-    goals: &[Pattern],
+    question: Question,
     at: At,
     control: &Control,
     mut visit: impl FnMut(&Position, Option<usize>) -> Result<()>,
 ) -> Result<()> {
-    let Some(at) = level_wanted(layout, starts, goals, at, control)? else { return Ok(()) };
-    let Ball { space, labels, mut bits, .. } =
-        Ball::counting(layout, Some(starts), goals, 0, control)?;
-    list(&mut bits, at, control, |address, moves| {
+    let Some(at) = level_wanted(question, at, control)? else { return Ok(()) };
+    let FromGoals { space, labels, mut ball } = FromGoals::new(question, Newest::All, 0, control)?;
+    list(&mut ball, at, control, |address, moves| {
         let visited = space.each_position(&labels, address, |start| {
             control.check()?;
             visit(start, moves).map(Continue)
@@ -43,41 +38,33 @@ pub fn each_start(
 }
 
 pub fn write_starts(
-    layout: &Layout,
-    starts: &[Pattern],
-    goals: &[Pattern],
+    question: Question,
     at: At,
     control: &Control,
     format: impl Fn(&Position, Option<usize>, &mut String) + Sync,
     mut write: impl FnMut(&str) -> Result<()> + Send,
 ) -> Result<()> {
-    let Some(at) = level_wanted(layout, starts, goals, at, control)? else { return Ok(()) };
-    let Ball { space, labels, mut bits, .. } =
-        Ball::counting(layout, Some(starts), goals, Rows::BYTES, control)?;
+    let Some(at) = level_wanted(question, at, control)? else { return Ok(()) };
+    let FromGoals { space, labels, mut ball } =
+        FromGoals::new(question, Newest::All, Rows::bytes(question.layout), control)?;
     let write = |text: &str| control.check().and_then(|()| write(text));
     let mut rows = Rows::new(&space, &labels, &format, write);
-    list(&mut bits, at, control, |address, moves| rows.push(address, moves))?;
+    list(&mut ball, at, control, |address, moves| rows.push(address, moves))?;
     rows.finish()
 }
 
 /// Turns [`At::Worst`] into a number of moves, by a search of its own, unless no start has a way.
-fn level_wanted(
-    layout: &Layout,
-    starts: &[Pattern],
-    goals: &[Pattern],
-    at: At,
-    control: &Control,
-) -> Result<Option<At>> {
+fn level_wanted(question: Question, at: At, control: &Control) -> Result<Option<At>> {
     if at != At::Worst {
         return Ok(Some(at));
     }
-    let (found, _) = distances_up_to(layout, starts, goals, usize::MAX, control)?;
+    let (found, _) = distances_up_to(question, usize::MAX, control)?;
     Ok(found.worst().map(At::Moves))
 }
 
 /// Visits the counted vertices with their distances, nearest first, and those with no way last.
 fn list(
-    ball: &mut super::engine::Ball,
+    ball: &mut BitBall,
     at: At,
     control: &Control,
     mut visit: impl FnMut(Address, Option<usize>) -> Result<()>,

@@ -8,7 +8,7 @@ use super::within::Within;
 use crate::puzzle::Pattern;
 
 /// A bare number with all its digits.
-fn number(value: &impl ToString) -> Number {
+pub(crate) fn number(value: &impl ToString) -> Number {
     value.to_string().parse().expect("digits are a JSON number")
 }
 

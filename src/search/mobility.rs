@@ -8,17 +8,19 @@ use itertools::Itertools;
 
 use crate::puzzle::{Layout, Pattern, Puzzle, Wagon, Word};
 
-/// The wagons that `source` names, from the easiest to move to the hardest.
+/// The wagons that `source` names, from the easiest to move to the hardest. Alike wagons come
+/// together, as early as the easiest of them.
 pub fn easiest_first(layout: &Layout, source: &Pattern) -> Vec<Wagon> {
-    let wagons = source.stacks().iter().enumerate().flat_map(|(track, words)| {
+    let mut ranked = Vec::new();
+    for (track, words) in source.stacks().iter().enumerate() {
         let words = words.iter().filter(|&&word| word != Word::Run).collect_vec();
         // The weights are fitted to the work that each labelling takes on random layouts.
-        let headshunt = layout.puzzle() == Puzzle::Inglenook && track == 0;
+        let is_headshunt = layout.puzzle() == Puzzle::Inglenook && track == 0;
         let bottom =
-            (layout.room(track) + 2 * words.len()) as isize - if headshunt { 8 } else { 0 };
-        (0..)
-            .zip(words)
-            .filter_map(move |(height, word)| Some((bottom - 6 * height, -height, word.wagon()?)))
-    });
-    wagons.sorted().map(|(_, _, wagon)| wagon).collect()
+            (layout.room(track) + 2 * words.len()) as isize - if is_headshunt { 8 } else { 0 };
+        for (height, word) in (0..).zip(words).filter(|(_, word)| !word.is_wildcard()) {
+            ranked.extend(word.wagons(layout).map(|wagon| (bottom - 6 * height, -height, wagon)));
+        }
+    }
+    ranked.into_iter().sorted().map(|(_, _, wagon)| wagon).unique().collect()
 }

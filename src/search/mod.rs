@@ -2,27 +2,39 @@
 //!
 //! Each job has two implementations that share nothing but the rules: the fast engine, and the
 //! reference search that it is tested against. [`Control::with_engine`] chooses.
+//!
+//! Every search here is *collective*, unless it says that it works in one process: all the ranks of
+//! a cluster must make the same call, and all get the same answer.
 
 mod answers;
 mod ball;
+mod by_shape;
 mod diameter;
 mod distances;
-mod engine;
+mod forecast;
+mod from_goals;
 mod guided;
 pub(crate) mod hashed;
-mod json;
+pub(crate) mod json;
+mod labels;
 mod mean;
+mod method;
 mod mobility;
 mod path;
 mod pins;
 mod reference;
 mod rows;
 mod space;
+mod subsets;
 mod table;
+#[cfg(test)]
+mod tests;
 mod within;
 
-pub use answers::{At, Diameter, Distances, HARDEST};
+pub use answers::{At, Diameter, Distances, Evidence, Finding, HARDEST, LowerBound, Reach};
 pub use ball::Ball;
+pub use by_shape::{ByShape, Eccentricity};
+pub use forecast::{Cost, Forecast};
 pub use guided::Guide;
 pub use hashed::{count_positions, distance_by_rules, each_start_within};
 pub use mean::Mean;
@@ -30,8 +42,12 @@ pub use path::{Paths, shortest_path};
 pub use table::DistanceTable;
 pub use within::{Within, distances_within};
 
+use std::path::PathBuf;
+
+use self::from_goals::Question;
+use self::method::Method;
 use crate::control::{Control, Engine};
-use crate::error::{Result, bad_input};
+use crate::error::Result;
 use crate::puzzle::{Layout, Pattern, Position};
 
 /// The fewest moves from each position that matches one of `starts` to the nearest goal.
@@ -49,10 +65,11 @@ pub fn distances(
     goals: &[Pattern],
     control: &Control,
 ) -> Result<Distances> {
+    let question = Question::new(layout, starts, goals)?;
     match engine_for((layout, starts, goals), control)? {
-        Engine::Fast => control.install(|| {
-            Ok(distances::distances_up_to(layout, starts, goals, usize::MAX, control)?.0)
-        }),
+        Engine::Fast => {
+            control.install(|| Ok(distances::distances_up_to(question, usize::MAX, control)?.0))
+        }
         Engine::Reference => reference::distances(layout, starts, goals, control),
     }
 }
@@ -80,10 +97,9 @@ pub fn each_start(
     visit: impl FnMut(&Position, Option<usize>) -> Result<()> + Send,
 ) -> Result<()> {
     let at = at.into();
+    let question = Question::new(layout, starts, goals)?;
     match engine_for((layout, starts, goals, at), control)? {
-        Engine::Fast => {
-            control.install(|| distances::each_start(layout, starts, goals, at, control, visit))
-        }
+        Engine::Fast => control.install(|| distances::each_start(question, at, control, visit)),
         Engine::Reference => reference::starts_at(layout, starts, goals, at, control, visit),
     }
 }
@@ -99,10 +115,11 @@ pub fn write_starts(
     format: impl Fn(&Position, Option<usize>, &mut String) + Sync,
     mut write: impl FnMut(&str) -> Result<()> + Send,
 ) -> Result<()> {
+    let question = Question::new(layout, starts, goals)?;
     match engine_for((layout, starts, goals, at), control)? {
-        Engine::Fast => control.install(|| {
-            distances::write_starts(layout, starts, goals, at, control, &format, write)
-        }),
+        Engine::Fast => {
+            control.install(|| distances::write_starts(question, at, control, &format, write))
+        }
         Engine::Reference => {
             reference::starts_at(layout, starts, goals, at, control, |start, moves| {
                 let mut row = String::new();
@@ -113,32 +130,98 @@ pub fn write_starts(
     }
 }
 
-/// The diameter of a component, with two witnesses.
+/// What [`distances`] gives, by another route through the fast engine: other labels, and no hubs.
+/// The hardest starts may be others.
+pub fn audit_distances(
+    layout: &Layout,
+    starts: &[Pattern],
+    goals: &[Pattern],
+    control: &Control,
+) -> Result<Distances> {
+    let question = Question { method: Method::audit(), ..Question::new(layout, starts, goals)? };
+    control.cluster().agree(question)?;
+    control.install(|| Ok(distances::distances_up_to(question, usize::MAX, control)?.0))
+}
+
+/// The diameter of a component, with two witnesses. It is found in parts if a whole search does
+/// not fit in memory. A job that meets a limit is an error: [`find_diameter`] tells how far it got.
 ///
 /// ```
 /// let found = inglenook::search::diameter(&inglenook::puzzle::Layout::classic(), &Default::default())?;
-/// assert_eq!((found.at_least, found.components), (21, Some(1)));
+/// assert_eq!((found.moves, found.components), (21, 1));
 /// # Ok::<(), inglenook::Error>(())
 /// ```
 pub fn diameter(layout: &Layout, control: &Control) -> Result<Diameter> {
-    match engine_for(layout, control)? {
-        Engine::Fast => control.install(|| diameter::diameter(layout, control)),
-        Engine::Reference => reference::diameter(layout, control),
+    find_diameter(layout, &DiameterJob::default(), control)?.exact()
+}
+
+/// What more is asked of a diameter.
+#[derive(Clone, Debug, Default)]
+pub struct DiameterJob {
+    /// Search from every class of shapes, for [`Diameter::by_shape`]. This needs whole searches.
+    pub by_shape: bool,
+    /// A folder in which the fast engine saves its work as it goes, and from which it takes it up again.
+    pub checkpoint: Option<PathBuf>,
+    /// Take another route through the fast engine: other labels, no hubs and no Rule 2, and in
+    /// parts, another track and other tables.
+    pub audit: bool,
+}
+
+impl DiameterJob {
+    fn options(&self) -> diameter::Options {
+        let mut options = if self.audit { diameter::Options::audit() } else { Default::default() };
+        options.rule_two &= !self.by_shape;
+        options.by_shape = self.by_shape;
+        options.checkpoint.clone_from(&self.checkpoint);
+        options
+    }
+
+    /// What the job will take, worked out without doing it.
+    pub fn forecast(&self, layout: &Layout, control: &Control) -> Result<Forecast> {
+        Forecast::of_diameter(layout, &self.options(), control)
     }
 }
 
-/// The bytes that [`diameter`] needs, worked out without allocating them.
+/// The diameter, or a lower bound on it if the job meets a limit once it has begun to search.
+pub fn find_diameter(layout: &Layout, job: &DiameterJob, control: &Control) -> Result<Finding> {
+    let described = (layout, job.by_shape, job.audit, job.checkpoint.is_some());
+    match engine_for(described, control)? {
+        Engine::Fast => control.install(|| diameter::diameter(layout, &job.options(), control)),
+        Engine::Reference => reference::diameter(layout, job.by_shape, control),
+    }
+}
+
+/// The bytes that [`diameter`] uses, worked out without allocating them. Where they are more than
+/// `control` allows, they are the least that would do.
 pub fn diameter_memory(layout: &Layout, control: &Control) -> Result<u128> {
+    let ranks = control.cluster().size();
     match control.engine() {
-        Engine::Fast => diameter::memory_needed(layout, control),
+        Engine::Fast => {
+            Ok(diameter::plan(layout, &Default::default(), control.memory(), ranks)?.bytes)
+        }
+        Engine::Reference => reference::memory_needed(layout),
+    }
+}
+
+/// The same for [`distances`].
+pub fn distances_memory(
+    layout: &Layout,
+    starts: &[Pattern],
+    goals: &[Pattern],
+    control: &Control,
+) -> Result<u128> {
+    match control.engine() {
+        Engine::Fast => {
+            Ok(Question::new(layout, starts, goals)?.needs(control.cluster().size())?.bytes)
+        }
         Engine::Reference => reference::memory_needed(layout),
     }
 }
 
 /// The engine to use, once all ranks are known to have the same `job`.
 fn engine_for(job: impl std::fmt::Debug, control: &Control) -> Result<Engine> {
-    if control.engine() == Engine::Reference && control.cluster().size() > 1 {
-        bad_input!("--engine reference runs in one process, and cannot be shared among ranks");
+    if control.engine() == Engine::Reference {
+        control.check_alone("the reference search")?;
     }
     control.cluster().agree(job).map(|()| control.engine())
 }

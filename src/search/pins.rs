@@ -1,96 +1,122 @@
 //! What a union of patterns comes to within one tile.
 
-use itertools::Itertools;
+use std::ops::RangeInclusive;
 
-use super::engine::{LOW, Pins};
-use super::space::{Labels, Space};
-use crate::puzzle::{Pattern, Word};
+use super::labels::Labels;
+use super::space::Space;
+use crate::engine::{FREE, LOW, MAX_LABELS, Pins};
+use crate::puzzle::{Layout, Pattern, Word};
 
 /// Matches patterns against tiles, in which the low labels have no fixed places.
 pub struct Matcher<'a> {
     space: &'a Space,
-    labels: &'a Labels,
-    patterns: &'a [Pattern],
+    patterns: Vec<Needs>,
 }
 
-/// What stands at one height of one track, throughout a tile.
-#[derive(Clone, Copy, PartialEq)]
-enum Occupant {
-    Spare,
-    /// Some low label: this is the nth of their places.
-    Low(u8),
-    High(u8),
+/// A pattern, as what it needs of each track and of each wagon that it names.
+struct Needs {
+    lengths: Vec<RangeInclusive<usize>>,
+    /// Track by track, and from the closed end.
+    wagons: Vec<Need>,
+}
+
+/// A word that is no wildcard.
+struct Need {
+    track: usize,
+    /// A mask of the labels that it accepts.
+    labels: u16,
+    /// How many wagons may stand between it and the last such word, or the closed end.
+    below: RangeInclusive<usize>,
+    /// For the last on its track: how many may stand between it and the open end.
+    above: Option<RangeInclusive<usize>>,
+}
+
+/// A labelled wagon of the order that stands for a tile. A low label there is also the number of
+/// its place among the low places, since they ascend.
+#[derive(Clone, Copy, Default)]
+struct Occupant {
+    track: usize,
+    height: usize,
+    label: usize,
+}
+
+impl Needs {
+    fn new(layout: &Layout, labels: &Labels, pattern: &Pattern) -> Self {
+        let mut wagons = Vec::new();
+        for (track, words) in pattern.stacks().iter().enumerate() {
+            let room = layout.room(track);
+            let mut rest = &words[..];
+            while let Some(next) = rest.iter().position(|word| !word.is_wildcard()) {
+                let accepted = rest[next].wagons(layout).filter_map(|wagon| labels.of(wagon));
+                let below = Word::lengths(&rest[..next], room);
+                rest = &rest[next + 1..];
+                let is_last = rest.iter().all(|word| word.is_wildcard());
+                wagons.push(Need {
+                    track,
+                    labels: accepted.map(|label| 1 << label).sum(),
+                    below,
+                    above: is_last.then(|| Word::lengths(rest, room)),
+                });
+            }
+        }
+        let lengths = (0..layout.tracks()).map(|track| pattern.lengths(layout, track)).collect();
+        Self { lengths, wagons }
+    }
 }
 
 impl<'a> Matcher<'a> {
-    pub fn new(space: &'a Space, labels: &'a Labels, patterns: &'a [Pattern]) -> Self {
-        Self { space, labels, patterns }
+    pub fn new(space: &'a Space, labels: &Labels, patterns: &[Pattern]) -> Self {
+        let needs = |pattern| Needs::new(space.shapes.layout(), labels, pattern);
+        Self { space, patterns: patterns.iter().map(needs).collect() }
     }
 
     /// Lists each way for a pattern to match in the tile that has this shape and order.
     pub fn pins(&self, shape: usize, order: &[u8], found: &mut Vec<Pins>) {
         let (shape, places) = self.space.split(shape);
-        let (layout, lengths) = (self.space.shapes.layout(), self.space.shapes.lengths(shape));
-        let fits = |pattern: &&Pattern| {
-            (0..layout.tracks())
-                .all(|track| pattern.lengths(layout, track).contains(&lengths[track].into()))
-        };
-        let mut stacks = None;
-        for pattern in self.patterns.iter().filter(fits) {
-            if pattern.named().next().is_none() {
-                return found.push(Pins::default());
+        let lengths = self.space.shapes.lengths(shape);
+        let mut occupants = None;
+        for needs in &self.patterns {
+            let mut tracks = needs.lengths.iter().zip(lengths);
+            if !tracks.all(|(allowed, &length)| allowed.contains(&length.into())) {
+                continue;
             }
-            let stacks = stacks.get_or_insert_with(|| self.occupants(shape, places, order));
-            let mut ways = vec![Pins::default()];
-            for (words, stack) in pattern.stacks().iter().zip(stacks) {
-                if words.iter().any(|word| word.wagon().is_some()) {
-                    std::mem::take(&mut ways)
-                        .into_iter()
-                        .for_each(|pins| self.extend(pins, words, stack, &mut ways));
+            let occupants = occupants.get_or_insert_with(|| {
+                let mut occupants = [Occupant::default(); MAX_LABELS];
+                for (index, (track, height)) in self.space.shapes.locate(shape, places).enumerate()
+                {
+                    occupants[index] = Occupant { track, height, label: order[index].into() };
                 }
-            }
-            found.append(&mut ways);
+                occupants
+            });
+            extend(FREE, &needs.wagons, 0, &occupants[..order.len()], lengths, found);
         }
     }
+}
 
-    fn occupants(&self, shape: usize, places: &[u16], order: &[u8]) -> Vec<Vec<Occupant>> {
-        let shapes = &self.space.shapes;
-        let mut stacks = shapes
-            .lengths(shape)
-            .iter()
-            .map(|&length| vec![Occupant::Spare; length.into()])
-            .collect_vec();
-        let named =
-            shapes.places(shape).enumerate().filter(|&(place, _)| places.contains(&(place as u16)));
-        for ((_, (track, height)), &label) in named.zip(order) {
-            // In the order that stands for a tile, the low labels ascend.
-            stacks[track][height] =
-                if usize::from(label) < LOW { Occupant::Low(label) } else { Occupant::High(label) };
+/// Lists each way to add to `pins` those of the `needs`, the first of which is at height `floor` or more.
+fn extend(
+    pins: Pins,
+    needs: &[Need],
+    floor: usize,
+    occupants: &[Occupant],
+    lengths: &[u16],
+    found: &mut Vec<Pins>,
+) {
+    let Some((need, later)) = needs.split_first() else { return found.push(pins) };
+    for &Occupant { track, height, label } in occupants {
+        if track != need.track || height < floor || !need.below.contains(&(height - floor)) {
+            continue;
         }
-        stacks
-    }
-
-    /// Lists each way to add the pins of one track, whose wagons are enough for its words.
-    fn extend(&self, mut pins: Pins, words: &[Word], stack: &[Occupant], ways: &mut Vec<Pins>) {
-        let Some(next) = words.iter().position(|word| word.wagon().is_some()) else {
-            if Word::lengths(words, stack.len()).contains(&stack.len()) {
-                ways.push(pins);
-            }
-            return;
-        };
-        let label = words[next]
-            .wagon()
-            .and_then(|wagon| self.labels.of(wagon))
-            .expect("a named wagon has a label");
-        for height in Word::lengths(&words[..next], stack.len()) {
-            match stack.get(height) {
-                Some(&Occupant::Low(place)) if usize::from(label) < LOW => {
-                    pins[usize::from(label)] = Some(place)
-                }
-                Some(&Occupant::High(found)) if found == label => {}
-                _ => continue,
-            }
-            self.extend(pins, &words[next + 1..], &stack[height + 1..], ways);
+        let above = usize::from(lengths[track]) - height - 1;
+        let accepted = if label < LOW { need.labels & 0xff } else { need.labels & 1 << label };
+        if accepted == 0 || need.above.as_ref().is_some_and(|allowed| !allowed.contains(&above)) {
+            continue;
         }
+        let mut pins = pins;
+        if label < LOW {
+            pins[label] = accepted as u8;
+        }
+        let floor = if need.above.is_some() { 0 } else { height + 1 };
+        extend(pins, later, floor, occupants, lengths, found);
     }
 }

@@ -4,11 +4,13 @@
 //! their shape and the Lehmer code of their wagons. It knows nothing of swaps, and prunes nothing.
 
 use bitvec::prelude::*;
+use num_traits::ToPrimitive;
 
-use super::answers::{At, Diameter, Distances, HARDEST};
+use super::answers::{At, Diameter, Distances, Evidence, Finding, HARDEST, LowerBound, Reach};
+use super::by_shape::ByShape;
 use crate::control::{Control, Progress};
 use crate::error::{Error, Result};
-use crate::graph::Shapes;
+use crate::graph::{Counts, Shapes};
 use crate::puzzle::{Layout, Pattern, Position, Wagon};
 
 /// A minimal perfect hash of a layout's positions.
@@ -19,8 +21,8 @@ struct Numbering {
 
 /// The bytes that a search needs: a bit a position for each of three sets.
 pub fn memory_needed(layout: &Layout) -> Result<u128> {
-    let shapes = Shapes::count(layout)? as u128;
-    Ok((1..=layout.wagons() as u128).fold(3 * shapes, u128::saturating_mul) / 8)
+    Shapes::count(layout)?;
+    Ok((Counts::of(layout)?.positions * 3_u8 / 8_u8).to_u128().unwrap_or(u128::MAX))
 }
 
 impl Numbering {
@@ -75,11 +77,8 @@ impl Numbering {
                     }
                 }
             }
-            control.report(Progress {
-                search,
-                level: distance,
-                fraction: reached.count_ones() as f64 / self.len() as f64,
-            });
+            let fraction = reached.count_ones() as f64 / self.len() as f64;
+            control.report(Progress::new(search, distance, fraction));
             (level, distance) = (next, distance + 1);
         }
         Ok(reached)
@@ -155,29 +154,47 @@ pub fn distances(
 }
 
 /// Renaming the wagons is a symmetry, so one search from each shape meets every distance.
-pub fn diameter(layout: &Layout, control: &Control) -> Result<Diameter> {
+pub fn diameter(layout: &Layout, by_shape: bool, control: &Control) -> Result<Finding> {
     let numbering = Numbering::new(layout, control)?;
-    let witnesses = [numbering.position(0), numbering.position(0)];
-    let mut found =
-        Diameter { at_least: 0, witnesses, components: None, searches: 0, cut_short: None };
-    for source in (0..numbering.len()).step_by(numbering.orders) {
-        let mut level = bitvec![0; numbering.len()];
-        level.set(source, true);
-        let reached = numbering.search(level, found.searches + 1, control, |position, distance| {
-            if distance > found.at_least {
-                found.at_least = distance;
-                found.witnesses = [numbering.position(source), position.clone()];
-            }
-            Ok(())
-        });
-        match reached {
-            Ok(reached) => found.components = Some((numbering.len() / reached.count_ones()) as u64),
-            Err(late @ Error::TimedOut(_)) => {
-                return Ok(Diameter { cut_short: Some(late), ..found });
-            }
-            Err(error) => return Err(error),
+    let mut longest = 0;
+    let mut witnesses = [numbering.position(0), numbering.position(0)];
+    let mut evidence = Vec::new();
+    let mut levels_by_shape = Vec::new();
+    for number in (0..numbering.len()).step_by(numbering.orders) {
+        let source = numbering.position(number);
+        let mut first = bitvec![0; numbering.len()];
+        first.set(number, true);
+        let mut levels: Vec<u64> = Vec::new();
+        let searched =
+            numbering.search(first, evidence.len() + 1, control, |position, distance| {
+                levels.resize(distance + 1, 0);
+                levels[distance] += 1;
+                if distance > longest {
+                    longest = distance;
+                    witnesses = [source.clone(), position.clone()];
+                }
+                Ok(())
+            });
+        if let Err(limit @ Error::TimedOut(_)) = searched {
+            return Ok(Finding::AtLeast(LowerBound {
+                at_least: longest,
+                witnesses,
+                evidence,
+                limit,
+            }));
         }
-        found.searches += 1;
+        searched?;
+        let closed = vec![source.shape()];
+        evidence.push(Evidence { source, reach: Reach::Exactly(levels.len() - 1), closed });
+        levels_by_shape.push(levels);
     }
-    Ok(found)
+    Ok(Finding::Exact(Diameter {
+        moves: longest,
+        witnesses,
+        components: numbering.len() as u64 / levels_by_shape[0].iter().sum::<u64>(),
+        evidence,
+        parts: 1,
+        by_shape: by_shape
+            .then(|| ByShape::new(&numbering.shapes, |shape| &levels_by_shape[shape])),
+    }))
 }

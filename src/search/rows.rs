@@ -3,10 +3,11 @@
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use super::engine::Address;
-use super::space::{Labels, Space};
+use super::labels::Labels;
+use super::space::Space;
+use crate::engine::Address;
 use crate::error::Result;
-use crate::puzzle::{Position, Wagon};
+use crate::puzzle::{Layout, Position, Wagon};
 
 /// About how many wagons are written in one piece of text.
 const WAGONS_A_PIECE: usize = 1 << 15;
@@ -27,6 +28,8 @@ pub struct Rows<'a, F, W> {
     /// The orders of the last few spare wagons.
     tails: Vec<Vec<usize>>,
     tasks_a_piece: usize,
+    /// About how long a row is.
+    row_bytes: usize,
     tasks: Vec<(Address, Option<usize>)>,
     /// The spare wagons of each task, in the first of its orders.
     spares: Vec<Wagon>,
@@ -34,8 +37,12 @@ pub struct Rows<'a, F, W> {
 }
 
 impl Rows<'_, (), ()> {
-    /// The most bytes that the rows take, with names of a usual length.
-    pub const BYTES: u128 = (2 * PIECES * WAGONS_A_PIECE * 16) as u128;
+    /// The most bytes that the rows of a layout take, as two lots of text and the tasks of one.
+    pub fn bytes(layout: &Layout) -> u128 {
+        let row = row_bytes(layout);
+        let rows = PIECES * (WAGONS_A_PIECE / layout.wagons() + 24);
+        (rows * (3 * row + size_of::<(Address, Option<usize>)>() + 2 * layout.wagons())) as u128
+    }
 }
 
 impl<'a, F, W> Rows<'a, F, W>
@@ -54,6 +61,7 @@ where
             write,
             tails,
             tasks_a_piece,
+            row_bytes: row_bytes(space.shapes.layout()),
             tasks: Vec::new(),
             spares: Vec::new(),
             unwritten: Vec::new(),
@@ -93,7 +101,7 @@ where
         let Self { space, labels, format, write, tails, tasks, spares, unwritten, .. } = self;
         let (spare, tail) = (labels.spare().len(), tails[0].len());
         let piece = |first: usize| {
-            let mut text = String::with_capacity(5 * WAGONS_A_PIECE);
+            let mut text = String::with_capacity(self.tasks_a_piece * tails.len() * self.row_bytes);
             let mut position = space.shapes.layout().sorted();
             let mut order = vec![0; spare];
             let mut wagons = Vec::new();
@@ -121,4 +129,8 @@ where
         spares.clear();
         written
     }
+}
+
+fn row_bytes(layout: &Layout) -> usize {
+    layout.show(&layout.sorted()).len() + 8
 }

@@ -4,134 +4,94 @@
 //! places they take is made part of the shape. A move is then still a swap of adjacent runs, of
 //! the k named wagons, and the engine searches w!/(w − k)! vertices for each shape in place of w!.
 
+use std::cmp::Reverse;
 use std::ops::ControlFlow;
-use std::sync::Arc;
 
 use itertools::Itertools;
 use num_traits::ToPrimitive;
 use rayon::prelude::*;
 
-use super::engine::{Address, Arrow, MAX_LABELS, Order, Size, SwapGraph, Tiling};
+use super::labels::Labels;
+use super::subsets::{Places, Subsets};
 use crate::control::Control;
+use crate::engine::{Address, Arrow, MAX_LABELS, Order, Size, SwapGraph};
 use crate::error::Result;
 use crate::graph::{Counts, Shapes, Swap, factorial};
 use crate::puzzle::{Layout, Position, Puzzle, Wagon};
-
-/// The places of the named wagons, ascending.
-pub type Places = [u16; MAX_LABELS];
 
 /// The graph of shapes for k named wagons. Its shape `s × C(w, k) + n` is the layout's shape s,
 /// with the named wagons in the nth set of places.
 pub struct Space {
     pub shapes: Shapes,
     size: Size,
-    moves: Vec<Vec<Arrow>>,
-    /// The sets of places, in colexicographic order.
-    subsets: Vec<Places>,
-    /// `binomials[i][n]` is C(n, i + 1).
-    binomials: Vec<Vec<usize>>,
-    /// For each track and height: the number of that slot, counted from the hardest to reach.
-    slots: Vec<Vec<u8>>,
-}
-
-/// Which wagon each label stands for, and the other way round.
-pub struct Labels {
-    wagons: Vec<Wagon>,
-    spare: Vec<Wagon>,
-    labels: Vec<Option<u8>>,
+    subsets: Subsets,
+    /// The moves from each of the layout's shapes.
+    arrows: Vec<Vec<Arrow>>,
+    /// For each track and height: the number of that berth, counted from the hardest to reach.
+    berths: Vec<Vec<u16>>,
 }
 
 impl Space {
     /// The size of the space with so many `labels`, and the bytes of this description of it.
+    /// Refuses a space that the engine cannot number.
     pub fn measure(layout: &Layout, labels: usize) -> Result<(Size, u128)> {
-        let (shapes, w) = (Shapes::count(layout)? as u128, layout.wagons());
-        let moves =
-            (Counts::of(layout)?.edges * 2_u8 / factorial(w)).to_u128().unwrap_or(u128::MAX);
-        let subsets = (factorial(w) / factorial(labels) / factorial(w - labels))
-            .to_u128()
-            .unwrap_or(u128::MAX);
+        let shapes = Shapes::count(layout)? as u128;
+        let ends_of_edges = Counts::of(layout)?.edges * 2_u8 / factorial(layout.wagons());
+        let moves = ends_of_edges.to_u128().unwrap_or(u128::MAX);
+        let subsets = Subsets::count(layout.wagons(), labels);
         let size = Size {
             labels,
             shapes: shapes.saturating_mul(subsets),
             moves: moves.saturating_mul(subsets),
         };
-        let bytes =
-            shapes * (40 + 2 * layout.tracks() as u128) + size_of::<Arrow>() as u128 * moves;
-        Ok((size, bytes.saturating_add(subsets.saturating_mul(size_of::<Places>() as u128))))
-    }
-
-    /// Builds the space and its tiles, if they fit beside the `bytes` that the caller will need.
-    /// Returns too how many bytes all of it takes.
-    pub fn tiled(
-        layout: &Layout,
-        size: Size,
-        bytes: u128,
-        control: &Control,
-    ) -> Result<(Self, Arc<Tiling>, u128)> {
-        let bytes = bytes.saturating_add(size.tiling_bytes(control.cluster().size()));
         size.check()?;
-        control.check_memory(bytes, "the search")?;
-        let space = Self::new(layout, size)?;
-        let tiling = Tiling::new(&space, control)?;
-        let bytes = bytes + tiling.buffer_bytes();
-        control.check_memory(bytes, "the search, with its messages,")?;
-        Ok((space, Arc::new(tiling), bytes))
+        let bytes = shapes * (48 + 2 * layout.tracks() as u128)
+            + moves * size_of::<Arrow>() as u128
+            + subsets * size_of::<Places>() as u128;
+        Ok((size, bytes))
     }
 
-    fn new(layout: &Layout, size: Size) -> Result<Self> {
-        let (shapes, w, k) = (Shapes::new(layout)?, layout.wagons(), size.labels);
-        let arrows = |shape| arrows(&shapes, shape);
-        let moves = (0..shapes.len()).into_par_iter().with_min_len(256).map(arrows).collect();
-
-        let mut binomials = vec![(0..w).collect_vec()];
-        for i in 1..k {
-            let sums = binomials[i - 1]
-                .iter()
-                .scan(0_usize, |sum, &term| Some(std::mem::replace(sum, sum.saturating_add(term))));
-            binomials.push(sums.collect());
-        }
-        let subsets = vec![Places::default(); size.shapes as usize / shapes.len()];
-        let mut space = Self { slots: slots(layout), shapes, size, moves, subsets, binomials };
-        for places in (0..w as u16).combinations(k) {
-            let number = space.subset(&places);
-            space.subsets[number][..k].copy_from_slice(&places);
-        }
-        Ok(space)
+    /// The space that [`measure`](Self::measure) gave this size.
+    pub fn new(layout: &Layout, size: Size, control: &Control) -> Result<Self> {
+        let shapes = Shapes::new(layout)?;
+        let each_shape = (0..shapes.len()).into_par_iter().with_min_len(256);
+        let arrows = each_shape.map(|shape| control.check().map(|()| arrows(&shapes, shape)));
+        Ok(Self {
+            arrows: arrows.collect::<Result<_>>()?,
+            subsets: Subsets::new(layout.wagons(), size.labels, control)?,
+            berths: berths(layout),
+            shapes,
+            size,
+        })
     }
 
-    /// The layout's shapes that are one move from one of them.
-    pub fn neighbours(&self, shape: usize) -> impl Iterator<Item = usize> {
-        self.moves[shape].iter().map(|arrow| arrow.shape)
-    }
-
-    fn subset(&self, places: &[u16]) -> usize {
-        places
-            .iter()
-            .zip(&self.binomials)
-            .map(|(&place, binomials)| binomials[usize::from(place)])
-            .sum()
+    /// The moves from one of the layout's shapes, as they act on all the wagons.
+    pub fn arrows(&self, shape: usize) -> &[Arrow] {
+        &self.arrows[shape]
     }
 
     /// The layout's shape that one of this space's shapes belongs to, and its named places.
     #[inline]
     pub fn split(&self, shape: usize) -> (usize, &[u16]) {
-        (shape / self.subsets.len(), &self.subsets[shape % self.subsets.len()][..self.size.labels])
+        // The engine's numbers are small, and so the division is quick.
+        let (shape, subsets) = (shape as u32, self.subsets.len() as u32);
+        ((shape / subsets) as usize, self.subsets.get((shape % subsets) as usize))
     }
 
     /// The address of a shape of the layout and an order of its wagons.
     #[inline]
     pub fn address(&self, labels: &Labels, shape: usize, wagons: &[Wagon]) -> Address {
-        let mut places = Places::default();
-        let named =
-            (0..).zip(wagons).filter_map(|(place, &wagon)| Some((place, labels.of(wagon)?)));
-        let order: Order = named
-            .zip(&mut places)
-            .map(|((place, label), slot)| {
-                *slot = place;
-                label
-            })
-            .collect();
-        Address::of(shape * self.subsets.len() + self.subset(&places[..order.len()]), &order)
+        // A spare wagon is written too, and then written over, which saves a branch.
+        let mut places = [0; MAX_LABELS + 1];
+        let mut order = [0; MAX_LABELS + 1];
+        let mut named = 0;
+        for (place, &wagon) in (0..).zip(wagons) {
+            places[named] = place;
+            order[named] = labels.of(wagon).unwrap_or(0);
+            named += usize::from(labels.of(wagon).is_some());
+        }
+        let subset = self.subsets.number(&places[..named]);
+        Address::of(shape * self.subsets.len() + subset, &order[..named])
     }
 
     /// Puts into `wagons` the order that a vertex has with these `spare` wagons. Returns its shape.
@@ -143,13 +103,17 @@ impl Space {
         spare: &[Wagon],
         wagons: &mut Vec<Wagon>,
     ) -> usize {
-        let (shape, order) = address.vertex(self.size.labels);
+        let (shape, order): (usize, Order) = address.vertex(self.size.labels);
         let (shape, places) = self.split(shape);
+        let mut spare = spare.iter();
         wagons.clear();
-        wagons.extend(spare);
         for (&place, &label) in places.iter().zip(order.iter()) {
-            wagons.insert(place.into(), labels.wagons[usize::from(label)]);
+            while wagons.len() < place.into() {
+                wagons.push(*spare.next().expect("a wagon for each place"));
+            }
+            wagons.push(labels.wagon(label));
         }
+        wagons.extend(spare);
         shape
     }
 
@@ -161,7 +125,7 @@ impl Space {
         mut visit: impl FnMut(&Position) -> Result<ControlFlow<()>>,
     ) -> Result<ControlFlow<()>> {
         let mut wagons = Vec::new();
-        for spare in labels.spare.iter().copied().permutations(labels.spare.len()) {
+        for spare in labels.spare().iter().copied().permutations(labels.spare().len()) {
             let shape = self.wagons(labels, address, &spare, &mut wagons);
             if visit(&self.shapes.join(shape, &wagons))?.is_break() {
                 return Ok(ControlFlow::Break(()));
@@ -169,102 +133,78 @@ impl Space {
         }
         Ok(ControlFlow::Continue(()))
     }
+
+    /// What a swap of all the wagons does to the named ones at `places`: the number of their new
+    /// places, and the swap of their order.
+    #[inline]
+    fn follow(&self, swap: Swap, places: &[u16]) -> (usize, Swap) {
+        let (start, first, second) = swap.runs();
+        let below = |cut: usize| places.iter().filter(|&&place| usize::from(place) < cut).count();
+        let [before, middle, end] = [start, start + first, start + first + second].map(below);
+        let named = Swap::new(before, middle - before, end - middle);
+        let mut number = 0;
+        for (index, &place) in places.iter().enumerate() {
+            number += self.subsets.term(named.image(index), swap.image(place.into()));
+        }
+        (number, named)
+    }
 }
 
 impl SwapGraph for Space {
+    #[inline]
     fn size(&self) -> Size {
         self.size
     }
 
-    fn moves(&self, shape: usize, moves: &mut Vec<Arrow>) {
+    #[inline]
+    fn moves(&self, shape: usize, wanted: impl Fn(u16) -> bool, moves: &mut Vec<Arrow>) {
         let (shape, places) = self.split(shape);
-        moves.extend(self.moves[shape].iter().map(|&arrow @ Arrow { shape, swap, clique }| {
-            if self.subsets.len() == 1 && !places.is_empty() {
-                return arrow;
-            }
-            let (p, a, b) = swap.runs();
-            let [before, first, second] = [p, p + a, p + a + b]
-                .map(|cut| places.iter().filter(|&&place| usize::from(place) < cut).count());
-            let named = Swap::new(before, first - before, second - first);
-            let mut images = Places::default();
-            for (index, &place) in places.iter().enumerate() {
-                images[named.image(index)] = swap.image(place.into()) as u16;
-            }
-            Arrow {
-                shape: shape * self.subsets.len() + self.subset(&images[..places.len()]),
-                swap: named,
-                clique,
-            }
+        let arrows = self.arrows[shape].iter().filter(|arrow| wanted(arrow.clique));
+        if places.len() == self.shapes.layout().wagons() {
+            return moves.extend(arrows);
+        }
+        moves.extend(arrows.map(|arrow| {
+            let (subset, swap) = self.follow(arrow.swap, places);
+            Arrow { shape: arrow.shape * self.subsets.len() as u32 + subset as u32, swap, ..*arrow }
         }));
     }
 
-    fn slots(&self, shape: usize) -> [u8; MAX_LABELS] {
+    fn berths(&self, shape: usize) -> [u16; MAX_LABELS] {
         let (shape, places) = self.split(shape);
-        let (mut slots, mut named) = ([0; MAX_LABELS], 0);
-        for (place, (track, height)) in self.shapes.places(shape).enumerate() {
-            if places.get(named) == Some(&(place as u16)) {
-                slots[named] = self.slots[track][height];
-                named += 1;
-            }
+        let mut berths = [0; MAX_LABELS];
+        for (berth, (track, height)) in berths.iter_mut().zip(self.shapes.locate(shape, places)) {
+            *berth = self.berths[track][height];
         }
-        slots
+        berths
     }
 }
 
 /// The moves from a shape. Those with one siding make a clique, and so do those of one card.
 fn arrows(shapes: &Shapes, shape: usize) -> Vec<Arrow> {
-    let arrows = shapes.moves(shape).into_iter().map(|(next, swap)| {
-        let mut changes = shapes.lengths(shape).iter().zip(shapes.lengths(next));
-        let track = match shapes.layout().puzzle() {
-            Puzzle::Inglenook => changes.rposition(|(before, after)| before != after),
-            Puzzle::Cards => changes.position(|(before, after)| before > after),
+    let mut arrows = Vec::new();
+    shapes.each_move(usize::MAX, shape, |[from, to], next, swap| {
+        let (clique, clique_there) = match shapes.layout().puzzle() {
+            Puzzle::Inglenook => (from.max(to) as u16, from.max(to) as u16),
+            Puzzle::Cards => (from as u16, to as u16),
         };
-        Arrow { shape: next, swap, clique: track.expect("a move changes the shape") as u16 }
+        arrows.push(Arrow { shape: next as u32, swap, clique, clique_there });
     });
-    arrows.sorted_by_key(|arrow| arrow.clique).collect()
+    arrows.sort_by_key(|arrow| arrow.clique);
+    arrows.shrink_to_fit();
+    arrows
 }
 
-/// Numbers the slots by how much room there is above them, with the headshunt's last.
-fn slots(layout: &Layout) -> Vec<Vec<u8>> {
-    let mut slots = (0..layout.tracks()).map(|track| vec![0; layout.room(track)]).collect_vec();
-    let all = (0..layout.tracks())
-        .flat_map(|track| (0..layout.room(track)).map(move |height| (track, height)));
+/// Numbers the berths by how much room there is above them, with the headshunt's last.
+fn berths(layout: &Layout) -> Vec<Vec<u16>> {
+    let tracks = 0..layout.tracks();
+    let mut berths = tracks.clone().map(|track| vec![0; layout.room(track)]).collect_vec();
+    let all = tracks.flat_map(|track| (0..layout.room(track)).map(move |height| (track, height)));
     let ranked = all.sorted_by_key(|&(track, height)| {
-        (
-            layout.puzzle() == Puzzle::Inglenook && track == 0,
-            std::cmp::Reverse(layout.room(track) - height),
-            height,
-        )
+        let is_headshunt = layout.puzzle() == Puzzle::Inglenook && track == 0;
+        (is_headshunt, Reverse(layout.room(track) - height), height)
     });
     for (number, (track, height)) in ranked.enumerate() {
-        slots[track][height] = u8::try_from(number).unwrap_or(u8::MAX);
+        berths[track][height] = u16::try_from(number).unwrap_or(u16::MAX);
     }
-    slots
-}
-
-impl Labels {
-    /// Gives the labels 0, 1, 2 and so on to `wagons`. The layout's other wagons are spare.
-    pub fn new(layout: &Layout, wagons: Vec<Wagon>) -> Self {
-        let mut labels = vec![None; layout.wagons()];
-        (0..).zip(&wagons).for_each(|(label, &wagon)| labels[usize::from(wagon)] = Some(label));
-        let spare = (0..layout.wagons() as Wagon)
-            .filter(|&wagon| labels[usize::from(wagon)].is_none())
-            .collect();
-        Self { wagons, spare, labels }
-    }
-
-    #[inline]
-    pub fn of(&self, wagon: Wagon) -> Option<u8> {
-        self.labels[usize::from(wagon)]
-    }
-
-    /// The wagons that have no label, ascending.
-    pub fn spare(&self) -> &[Wagon] {
-        &self.spare
-    }
-
-    /// How many positions each vertex stands for.
-    pub fn multiplicity(&self) -> num_bigint::BigUint {
-        factorial(self.spare.len())
-    }
+    berths
 }

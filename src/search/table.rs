@@ -1,10 +1,11 @@
 //! Every position's distance from a set of goals, kept for lookups.
 
-use super::answers::Distances;
-use super::ball::Ball;
-use super::engine::{PERIOD, Planes, Reading};
-use super::space::{Labels, Space};
+use super::answers::{Distances, HARDEST};
+use super::from_goals::{FromGoals, Needs, Question};
+use super::labels::Labels;
+use super::space::Space;
 use crate::control::Control;
+use crate::engine::{Newest, PERIOD, Planes, Reading};
 use crate::error::Result;
 use crate::graph::Shapes;
 use crate::puzzle::{Layout, Move, Pattern, Position, Wagon};
@@ -34,27 +35,27 @@ pub struct DistanceTable {
 impl DistanceTable {
     /// The most bytes that [`new`](Self::new) uses, worked out without allocating them.
     pub fn memory_needed(layout: &Layout, goals: &[Pattern]) -> Result<u128> {
-        let (size, search) = Ball::measure(layout, &[], goals, 1)?;
-        Ok(search.saturating_add(Planes::bytes(size)))
+        let needs = needs(layout, goals)?;
+        Ok(needs.bytes + Planes::bytes(needs.size))
     }
 
     /// The bytes that the finished table keeps.
     pub fn memory_kept(layout: &Layout, goals: &[Pattern]) -> Result<u128> {
-        let (size, _) = Ball::measure(layout, &[], goals, 1)?;
-        Ok(size.tiling_bytes(1).saturating_add(Planes::bytes(size)))
+        let needs = needs(layout, goals)?;
+        Ok(needs.graph_bytes + Planes::bytes(needs.size))
     }
 
     /// Searches from the goals, in this process alone.
     pub fn new(layout: &Layout, goals: &[Pattern], control: &Control) -> Result<Self> {
         control.check_alone("a distance table")?;
         control.install(|| {
-            let (size, _) = Ball::measure(layout, &[], goals, 1)?;
+            let besides = Planes::bytes(needs(layout, goals)?.size);
             let anywhere = [Pattern::anywhere(layout)];
-            let mut ball =
-                Ball::counting(layout, Some(&anywhere), goals, Planes::bytes(size), control)?;
-            let mut planes = Planes::new(ball.bits.tiling())?;
-            let (summary, _) = ball.histogram(usize::MAX, |bits| planes.record(bits))?;
-            let Ball { space, labels, .. } = ball;
+            let question = Question::new(layout, &anywhere, goals)?;
+            let mut search = FromGoals::new(question, Newest::First(HARDEST), besides, control)?;
+            let mut planes = Planes::new(search.ball.tiling().clone())?;
+            let (summary, _) = search.histogram(usize::MAX, control, |ball| planes.record(ball))?;
+            let FromGoals { space, labels, .. } = search;
             Ok(Self { space, labels, planes, goals: goals.to_vec(), summary })
         })
     }
@@ -79,8 +80,10 @@ impl DistanceTable {
         &self.summary
     }
 
-    /// The fewest moves from a position of the layout to a goal, if there is a way.
+    /// The fewest moves from a position of the layout to a goal, if there is a way. A position of
+    /// another layout has none.
     pub fn distance(&self, position: &Position) -> Option<usize> {
+        self.layout().check_position(position).ok()?;
         let (shape, order) = self.space.shapes.split(position);
         self.lookup(shape, &order)
     }
@@ -152,4 +155,8 @@ impl DistanceTable {
         }
         Some(plan)
     }
+}
+
+fn needs(layout: &Layout, goals: &[Pattern]) -> Result<Needs> {
+    Question::new(layout, &[Pattern::anywhere(layout)], goals)?.needs(1)
 }

@@ -6,6 +6,7 @@ use num_traits::ToPrimitive;
 
 use super::answers::Distances;
 use super::distances::distances_up_to;
+use super::from_goals::Question;
 use super::{engine_for, hashed};
 use crate::control::{Control, Engine};
 use crate::error::{Error, Result};
@@ -63,11 +64,10 @@ pub fn distances_within(
     most: usize,
     control: &Control,
 ) -> Result<Within> {
-    layout.check_patterns(starts)?;
-    layout.check_patterns(goals)?;
+    let question = Question::new(layout, starts, goals)?;
     let by_rules =
         |allowance| hashed::distances_up_to(layout, starts, goals, most, allowance, control);
-    let by_engine = || control.install(|| distances_up_to(layout, starts, goals, most, control));
+    let by_engine = || control.install(|| distances_up_to(question, most, control));
     let allowance = match engine_for((layout, starts, goals, most), control)? {
         Engine::Fast => engine_work(layout, starts, goals, control),
         Engine::Reference => None,

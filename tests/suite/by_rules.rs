@@ -143,9 +143,9 @@ fn the_fast_engine_agrees_with_the_rules_on_tight_layouts_of_11_to_13_wagons() {
             component = by_rules.histogram.iter().sum();
         }
         let found = search::diameter(&layout, &fast).unwrap();
-        assert_eq!(found.at_least, diameter, "{layout}");
+        assert_eq!(found.moves, diameter, "{layout}");
         let components = Counts::of(&layout).unwrap().positions / component;
-        assert_eq!(found.components.map(BigUint::from), Some(components), "{layout}");
+        assert_eq!(BigUint::from(found.components), components, "{layout}");
         let [from, to] = &found.witnesses;
         assert_eq!(distance_by_rules(&layout, from, &[to.into()], &fast).unwrap(), Some(diameter));
     }

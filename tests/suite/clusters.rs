@@ -89,7 +89,7 @@ proptest! {
                 Ok(())
             })?;
             let found = diameter(&layout, &control)?;
-            Ok((rows, distances(&layout, &starts, &goals, &control)?, found.witnesses, found.at_least, found.searches))
+            Ok((rows, distances(&layout, &starts, &goals, &control)?, found.witnesses, found.moves, found.evidence))
         };
         let expected = job(0, alone()).unwrap();
         for found in on_ranks(ranks, job) {
@@ -115,7 +115,7 @@ fn a_failure_on_any_rank_is_the_failure_of_all() {
         for unlucky in 0..3 {
             let job = |rank, control| {
                 let control = if rank == unlucky { hinder(control) } else { control };
-                diameter(&classic, &control)?.cut_short.map_or(Ok(()), Err)
+                diameter(&classic, &control)
             };
             for outcome in on_ranks(3, job) {
                 assert!(outcome.unwrap_err().to_string().contains(cause));

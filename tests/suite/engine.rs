@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use fearless_simd::Level;
 use inglenook::graph::{Shapes, explicit_graph};
 use inglenook::puzzle::{Layout, Pattern, Position, Wagon};
 use inglenook::search::{HARDEST, diameter, distances, each_start};
@@ -11,21 +10,6 @@ use petgraph::algo::{connected_components, dijkstra};
 use proptest::prelude::*;
 
 use crate::common::{layouts, patterns, positions, seeded};
-
-/// Every instruction set that this machine can run.
-fn instruction_sets() -> Vec<Level> {
-    let best = Level::new();
-    #[cfg(target_arch = "x86_64")]
-    let vectors = [
-        best.as_sse2().map(fearless_simd::Simd::level),
-        best.as_sse4_2().map(fearless_simd::Simd::level),
-        best.as_avx2().map(fearless_simd::Simd::level),
-        best.as_avx512().map(fearless_simd::Simd::level),
-    ];
-    #[cfg(not(target_arch = "x86_64"))]
-    let vectors = [Some(best)];
-    vectors.into_iter().flatten().chain([Level::fallback()]).collect()
-}
 
 fn reference() -> Control {
     Control::default().with_engine(Engine::Reference)
@@ -70,10 +54,8 @@ fn agrees_with_the_reference(problem @ (layout, starts, goals): &Problem, thread
     assert!(first.hardest.len() <= HARDEST);
     let hardest = table(problem, first.worst(), &Control::default());
     assert!(first.hardest.iter().all(|start| hardest[start] == first.worst()));
-    for vectors in instruction_sets() {
-        let control = Control::default().with_threads(threads).with_vectors(vectors);
-        assert_eq!(distances(layout, starts, goals, &control).unwrap(), first, "{vectors:?}");
-    }
+    let control = Control::default().with_threads(threads);
+    assert_eq!(distances(layout, starts, goals, &control).unwrap(), first);
 }
 
 /// The greatest distance from any shape, with no class skipped.
@@ -109,8 +91,8 @@ proptest! {
         let all_pairs = graph.node_indices().flat_map(|from| dijkstra(&graph, from, None, |_| 1).into_values()).max();
         for control in [Control::default(), reference()] {
             let found = diameter(&layout, &control).unwrap();
-            prop_assert_eq!(Some(found.at_least), all_pairs);
-            prop_assert_eq!(found.components, Some(connected_components(&graph) as u64));
+            prop_assert_eq!(Some(found.moves), all_pairs);
+            prop_assert_eq!(found.components, connected_components(&graph) as u64);
             prop_assert_eq!(distance(&layout, &found.witnesses, &reference()), all_pairs);
         }
     }
@@ -122,9 +104,9 @@ proptest! {
     #[test]
     fn the_pruned_diameter_is_that_of_a_search_from_every_shape(layout in layouts(6..=9, 4_000_000), threads in 2..=5_usize) {
         let [alone, together] = [1, threads].map(|threads| diameter(&layout, &Control::default().with_threads(threads)).unwrap());
-        prop_assert_eq!(alone.at_least, diameter_from_every_shape(&layout));
-        prop_assert_eq!(distance(&layout, &alone.witnesses, &Control::default()), Some(alone.at_least));
-        prop_assert_eq!((alone.witnesses, alone.searches), (together.witnesses, together.searches));
+        prop_assert_eq!(alone.moves, diameter_from_every_shape(&layout));
+        prop_assert_eq!(distance(&layout, &alone.witnesses, &Control::default()), Some(alone.moves));
+        prop_assert_eq!(alone, together);
     }
 
     /// The reference is too slow here, but the distance from a to b must be that from b to a,

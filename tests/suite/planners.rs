@@ -142,7 +142,7 @@ fn reversing_the_line_takes_no_fewer_moves_than_the_lower_bound() {
         let [cards, inglenook] = [Puzzle::Cards, Puzzle::Inglenook].map(|puzzle| {
             let (layout, start, goal) = reversal(puzzle, w);
             let moves = checked_plan(&layout, &start, &[goal], Method::Optimal).moves().len();
-            (moves, search::diameter(&layout, &CONTROL).unwrap().at_least)
+            (moves, search::diameter(&layout, &CONTROL).unwrap().moves)
         });
         assert!(bound <= cards.0 && cards.0 <= cards.1, "{w}: {cards:?}");
         assert!(2 * cards.0 == inglenook.0 && inglenook.0 <= inglenook.1, "{w}: {inglenook:?}");

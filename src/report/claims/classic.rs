@@ -125,7 +125,7 @@ impl Classic {
         let classic = Layout::classic();
         let bound = theory::promised_moves(Puzzle::Inglenook, classic.wagons());
         let found = search::diameter(&classic, control)?;
-        let diameter = found.cut_short.map_or(Ok(found.at_least), Err)?;
+        let diameter = found.moves;
         let [own_starts, anywhere] = &self.in_order;
         let hardest = anywhere.found.histogram.iter().enumerate().next_back();
         let beyond =

@@ -3,110 +3,127 @@
 //! Renaming wagons and exchanging equal tracks are symmetries, so one search from each class of
 //! shapes would meet every distance. Far fewer are needed. A class is *open* while one of its
 //! positions may be farther from some other than the longest distance found. Each search closes
-//! its own class and, through [`bounds`] and [`trial`], many others. When no class is open, the
-//! longest distance found is the diameter. `docs/how-it-works.md` has the proofs.
+//! its own class and, through Rules 1 and 2, many others. When no class is open, the longest
+//! distance found is the diameter. `docs/how-it-works.md` and `docs/large.md` have the proofs.
+//!
+//! | Files | What they say |
+//! | --- | --- |
+//! | `graph`, `classes`, `idle` | The graph and its symmetries |
+//! | `search`, `whole`, `checks` | One search, and how it checks itself |
+//! | `bounds`, `anchors`, `suspects` | Rule 1 and Rule 2 |
+//! | `proof`, `sources`, `searcher` | One search after another |
+//! | `plan`, `funnel`, `part`, `parts`, `assemble`, `settle`, `exact` | A search in parts |
+//! | `record`, `checkpoint`, `saved` | Stopping and going on |
 
+mod anchors;
+mod assemble;
 mod bounds;
+mod checkpoint;
+mod checks;
 mod classes;
-mod survey;
+mod exact;
+mod funnel;
+mod graph;
+mod idle;
+mod options;
+mod part;
+mod parts;
+mod plan;
+mod proof;
+mod record;
+mod saved;
+mod search;
+mod searcher;
+mod settle;
+mod sources;
 mod suspects;
 #[cfg(test)]
 mod tests;
-mod trial;
+mod whole;
 
-use self::bounds::Bounds;
-use self::classes::Classes;
-use self::survey::{Longest, Survey, Surveyor};
-use self::suspects::Suspects;
-use self::trial::Trial;
-use super::answers::Diameter;
-use super::engine::{Ball, MAX_LABELS, Size, Snapshot};
-use super::space::Space;
+use self::checkpoint::Checkpoint;
+use self::graph::Graph;
+use self::idle::Trimmed;
+pub use self::options::Options;
+pub use self::plan::Plan;
+use self::proof::Proof;
+use self::searcher::Searcher;
+use super::answers::{Diameter, Evidence, Finding, LowerBound, Reach};
+use super::by_shape::ByShape;
 use crate::control::Control;
 use crate::error::{Error, Result};
-use crate::puzzle::{Layout, Wagon};
+use crate::puzzle::Layout;
 
-/// The bytes that all searches together may keep, on all ranks. It depends on the graph alone, so
-/// that the searches and the witnesses are the same on any machine.
-fn allowance(size: Size) -> u128 {
-    let whole = Snapshot::most_bytes(size);
-    whole.saturating_mul(8).min(whole / 4 + (256 << 20))
+fn trimmed<'a>(layout: &'a Layout, options: &Options) -> Result<Trimmed<'a>> {
+    // The counts by shape are of every shape, so they need every track.
+    Trimmed::new(layout, if options.by_shape { usize::MAX } else { 3 * layout.wagons() })
 }
 
-/// The size of the graph, and the bytes that a rank needs beside its tiling.
-fn measure(layout: &Layout, ranks: usize) -> Result<(Size, u128)> {
-    let (size, description) = Space::measure(layout, layout.wagons())?;
-    let bounds = if size.labels <= MAX_LABELS { 2 * Classes::count(layout).pow(2) } else { 0 };
-    let parts = [description, bounds, Ball::bytes(size, ranks), allowance(size) / ranks as u128];
-    Ok((size, parts.into_iter().fold(0, u128::saturating_add)))
+/// How the diameter would be found in so much `memory` on each rank. It may need more than that.
+pub fn plan(layout: &Layout, options: &Options, memory: u64, ranks: usize) -> Result<Plan> {
+    Plan::new(&trimmed(layout, options)?.layout, memory, ranks, !options.by_shape)
 }
 
-pub fn memory_needed(layout: &Layout, control: &Control) -> Result<u128> {
-    let ranks = control.cluster().size();
-    measure(layout, ranks).map(|(size, bytes)| bytes.saturating_add(size.tiling_bytes(ranks)))
-}
+/// **Collective.**
+pub fn diameter(layout: &Layout, options: &Options, control: &Control) -> Result<Finding> {
+    let cluster = control.cluster();
+    let memory = cluster.gather(vec![control.memory()])?.into_iter().fold(u64::MAX, u64::min);
+    let plan = options.plan.map_or_else(|| plan(layout, options, memory, cluster.size()), Ok)?;
+    control.check_memory(plan.bytes, "the search")?;
+    let checkpoint = Checkpoint::open(options.checkpoint.as_deref(), layout)?;
+    let trimmed = trimmed(layout, options)?;
+    let graph = Graph::new(&trimmed.layout, plan.size, control)?;
+    let searcher = Searcher::new(&graph, plan, options, checkpoint, control)?;
+    let mut proof = Proof::new(&graph, plan, options, searcher, control);
 
-pub fn diameter(layout: &Layout, control: &Control) -> Result<Diameter> {
-    let (size, bytes) = measure(layout, control.cluster().size())?;
-    let (space, tiling, _) = Space::tiled(layout, size, bytes, control)?;
-    let classes = Classes::new(&space);
-    let allowance = allowance(size) as u64;
-    let surveyor = Surveyor {
-        space: &space,
-        classes: &classes,
-        ball: Ball::new(tiling, None)?,
-        allowance: allowance / 2,
-        control,
-    };
-    let (mut longest, mut surveys) =
-        (Longest { moves: 0, ends: [classes.standard(0); 2] }, Vec::new());
-    let cut_short = match close_every_class(surveyor, &mut longest, &mut surveys) {
-        Ok(()) => None,
-        Err(late @ Error::TimedOut(_)) => Some(late),
-        Err(error) => return Err(error),
-    };
-    let positions = (1..=layout.wagons() as u64).product::<u64>() * space.shapes.len() as u64;
-    Ok(Diameter {
-        at_least: longest.moves.into(),
-        witnesses: longest.ends.map(|(shape, order)| {
-            space
-                .shapes
-                .join(shape, &order.iter().map(|&label| Wagon::from(label)).collect::<Vec<_>>())
-        }),
-        components: surveys.first().map(|survey| positions / survey.volume),
-        searches: surveys.len(),
-        cut_short,
-    })
-}
-
-fn close_every_class(
-    mut surveyor: Surveyor,
-    longest: &mut Longest,
-    surveys: &mut Vec<Survey>,
-) -> Result<()> {
-    let (classes, control) = (surveyor.classes, surveyor.control);
-    let (mut bounds, mut suspects) = (Bounds::new(classes.len()), Suspects::new(classes.len()));
-    while let Some(class) = bounds.next_source(classes, longest.moves, surveys.len()) {
-        let survey = surveyor.survey(class, surveys.len() + 1, longest)?;
-        bounds.learn(&classes.distances(class), &survey.depths);
-        surveys.push(survey);
-        suspects.acquit(
-            &Trial::new(classes, surveys, longest.moves, control),
-            surveys[0].volume,
-            &mut bounds,
-        )?;
-        make_room(surveys, surveyor.allowance);
+    let outcome = proof.complete();
+    let longest = proof.searcher.longest;
+    let moves = longest.moves.into();
+    let witnesses = longest.ends.map(|end| trimmed.position(&graph.position(end)));
+    let evidence = evidence(&graph, &trimmed, &proof);
+    match outcome {
+        Ok(()) => Ok(Finding::Exact(Diameter {
+            moves,
+            witnesses,
+            components: plan.size.vertices() as u64 / graph.volume(),
+            evidence,
+            parts: plan.count(),
+            by_shape: options.by_shape.then(|| by_shape(&graph, &proof)),
+        })),
+        Err(limit @ (Error::TimedOut(_) | Error::TooLarge(_))) => {
+            Ok(Finding::AtLeast(LowerBound { at_least: moves, witnesses, evidence, limit }))
+        }
+        Err(error) => Err(error),
     }
-    Ok(())
 }
 
-/// Forgets the largest kept balls, which acquit least, until the rest fit into `allowance`.
-fn make_room(surveys: &mut [Survey], allowance: u64) {
-    while surveys.iter().flat_map(|survey| &survey.kept).map(|kept| kept.bytes).sum::<u64>()
-        > allowance
-    {
-        let largest =
-            surveys.iter_mut().max_by_key(|survey| survey.kept.front().map(|kept| kept.bytes));
-        largest.expect("some ball is kept").kept.pop_front();
+fn evidence(graph: &Graph, trimmed: &Trimmed, proof: &Proof) -> Vec<Evidence> {
+    let searches = proof.searches.iter().map(|anchored| &anchored.search);
+    let mut evidence: Vec<_> = searches
+        .map(|search| Evidence {
+            source: trimmed.position(&graph.position(search.source)),
+            reach: match (&search.levels, search.depths.iter().fold(0, |a, &b| a.max(b))) {
+                (Some(_), depth) => Reach::Exactly(depth.into()),
+                (None, depth) => Reach::AtMost((depth != search::UNKNOWN).then_some(depth.into())),
+            },
+            closed: Vec::new(),
+        })
+        .collect();
+    for (class, closed_by) in proof.closed_by.iter().enumerate() {
+        if let Some(search) = *closed_by {
+            let lengths = trimmed.widen(graph.space.shapes.lengths(graph.classes.leader(class)));
+            evidence[search].closed.push(lengths.into_iter().map(usize::from).collect());
+        }
     }
+    evidence
+}
+
+fn by_shape(graph: &Graph, proof: &Proof) -> ByShape {
+    let mut by_class = vec![Vec::new(); graph.classes.len()];
+    for anchored in &proof.searches {
+        let levels = anchored.search.levels.iter().flatten();
+        by_class[graph.classes.of(anchored.search.source.shape)] =
+            levels.map(|level| level.iter().sum()).collect();
+    }
+    ByShape::new(&graph.space.shapes, |shape| &by_class[graph.classes.of(shape)])
 }

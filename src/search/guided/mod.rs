@@ -212,7 +212,7 @@ impl Guide {
             self.patience = u64::MAX;
             self.check_prospects(start, most)?;
         }
-        self.control.report(Progress { search: 1, level: self.proved, fraction: 0.0 });
+        self.control.report(Progress::new(1, self.proved, 0.0));
         let enough = self.descend(start, self.proved)?;
         self.proved += usize::from(enough == Some(false));
         Ok((enough == Some(true)).then_some(Some(self.proved)))

@@ -148,7 +148,7 @@ impl<'a, K: Key> Search<'a, K> {
                 return Ok(Levels { shares, finished: true });
             }
             let fraction = ball.radius() as f64 / self.most as f64;
-            control.report(Progress { search: 1, level: ball.radius(), fraction });
+            control.report(Progress::new(1, ball.radius(), fraction));
         }
     }
 

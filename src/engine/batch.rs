@@ -1,0 +1,264 @@
+//! The tiles that one thread grows in one go, and where each of them gets its news from.
+//!
+//! Moves come in cliques: the splits of one train, or the piles that can take one card. If each of
+//! n members pulls from all the others, that takes n(n − 1) steps. Gathering all of them once into
+//! a temporary *hub*, from which each then pulls, takes 2n. A hub serves the members in its batch.
+
+use std::ops::Range;
+
+use super::graph::{Arrow, SwapGraph};
+use super::index::{LOW, MAX_LABELS, ones};
+use super::routes;
+use super::tile::Extent;
+
+/// What making a hub costs beside its pulls, in pulls.
+const PACKING: usize = 2;
+/// The most chunks that a batch's hubs hold at one time.
+pub const HUB_CHUNKS: usize = 1 << 13;
+
+/// A neighbour of a tile, and the way from there.
+#[derive(Clone, Copy)]
+#[repr(C, packed)]
+pub struct Edge {
+    /// A tile, or else the complement of the number of a hub.
+    source: i32,
+    /// The number of the swap that brings the neighbour's orders here.
+    pub route: u8,
+}
+
+#[derive(Clone, Copy)]
+pub enum Source {
+    Tile(usize),
+    Hub(usize),
+}
+
+impl Edge {
+    pub fn new(source: Source, route: u8) -> Self {
+        match source {
+            Source::Tile(tile) => Self { source: tile as i32, route },
+            Source::Hub(hub) => Self { source: !(hub as i32), route },
+        }
+    }
+
+    #[inline(always)]
+    pub fn source(self) -> Source {
+        match usize::try_from(self.source) {
+            Ok(tile) => Source::Tile(tile),
+            Err(_) => Source::Hub(!self.source as usize),
+        }
+    }
+}
+
+/// What a list of edges is gathered into.
+#[derive(Clone, Copy)]
+pub enum Target {
+    /// The batch's next tile. It is *far* if a batch much later than its own reads it.
+    Tile { is_far: bool },
+    /// The hub with this number. Any earlier hub of that number has served its last member.
+    Hub(u16),
+}
+
+/// Lists of edges, in the order in which they are to be gathered.
+#[derive(Default)]
+pub struct Batch {
+    /// Each target, and how many edges it has.
+    targets: Vec<(Target, u32)>,
+    pub edges: Vec<Edge>,
+    /// How many numbers its hubs use.
+    pub hubs: usize,
+    /// The batches that it reads.
+    pub neighbours: Vec<u32>,
+    /// No batch after these reads one of its near tiles, or one of its far tiles.
+    pub last_readers: [u32; 2],
+}
+
+impl Batch {
+    /// The most bytes that batches take, with so many tiles and edges between them.
+    pub fn bytes(tiles: u128, edges: u128) -> u128 {
+        // A hub stands for more edges than it has, by more than the size of its target.
+        tiles * size_of::<(Target, u32)>() as u128 + edges * size_of::<Edge>() as u128
+    }
+
+    #[inline(always)]
+    pub fn lists(&self) -> impl Iterator<Item = (Target, &[Edge])> {
+        let mut rest = &self.edges[..];
+        self.targets.iter().map(move |&(target, len)| {
+            let edges;
+            (edges, rest) = rest.split_at(len as usize);
+            (target, edges)
+        })
+    }
+}
+
+/// A hub that a tile is to pull from.
+#[derive(Clone, Copy)]
+struct Membership {
+    /// The clique's mark at that tile.
+    clique: u16,
+    edge: Edge,
+    /// The last batch with a member of the clique.
+    last_reader: u32,
+    /// Whether the hub is free once this tile is done.
+    is_last: bool,
+}
+
+/// A move between tiles.
+#[derive(Clone, Copy)]
+struct Neighbour {
+    /// Where the other tile is stored.
+    place: usize,
+    /// The move, with its swap cut down to the low labels.
+    arrow: Arrow,
+}
+
+/// What the batches of one graph are made from.
+pub struct Batches<'a, G> {
+    pub graph: &'a G,
+    /// Where each tile is in the storage order, by its number.
+    pub stored_at: &'a [u32],
+    /// The stretch of that order that the batches cover.
+    pub own: Range<usize>,
+    /// How many tiles a batch has: a power of two.
+    pub size: usize,
+    pub has_hubs: bool,
+}
+
+/// The lists that making a batch needs, which are used again for the next.
+#[derive(Default)]
+pub struct Workspace {
+    arrows: Vec<Arrow>,
+    neighbours: Vec<Neighbour>,
+    /// For each tile of the batch, the hubs that earlier tiles have founded for it.
+    memberships: Vec<Vec<Membership>>,
+    free_hubs: Vec<u16>,
+    own_edges: Vec<Edge>,
+}
+
+impl<G: SwapGraph> Batches<'_, G> {
+    fn count(&self) -> usize {
+        self.own.len().div_ceil(self.size)
+    }
+
+    /// The batch of a place in the storage order. Another rank's tiles count as one more batch.
+    #[inline]
+    fn batch_of(&self, place: usize) -> u32 {
+        if self.own.contains(&place) {
+            ((place - self.own.start) >> self.size.ilog2()) as u32
+        } else {
+            self.count() as u32
+        }
+    }
+
+    /// Makes a batch of the tiles with these `numbers`. Its edges give places in the storage order.
+    pub fn make(&self, index: usize, numbers: &[u32], space: &mut Workspace) -> Batch {
+        let first = self.own.start + index * self.size;
+        let end = first + numbers.len();
+        let most_hubs = HUB_CHUNKS / Extent::of(self.graph.size().labels).len();
+        let near = (index + 1 + self.count() / 32).min(self.count() - 1) as u32;
+        let mut batch = Batch { last_readers: [near; 2], ..Batch::default() };
+        space.memberships.resize_with(self.size, Vec::new);
+        space.free_hubs.clear();
+
+        for (place, &number) in (first..).zip(numbers) {
+            let mut joined = std::mem::take(&mut space.memberships[place - first]);
+            let has_no_hub = |clique| joined.iter().all(|hub| hub.clique != clique);
+            self.find_neighbours(number, has_no_hub, &mut space.arrows, &mut space.neighbours);
+            let mut last_reader = joined.iter().map(|hub| hub.last_reader).max().unwrap_or(0);
+            space.own_edges.extend(joined.iter().map(|hub| hub.edge));
+
+            for clique in space.neighbours.chunk_by(|a, b| a.arrow.clique == b.arrow.clique) {
+                let last_place = clique.iter().map(|other| self.batch_of(other.place)).max();
+                let clique_reader = last_place.expect("a clique has moves");
+                last_reader = last_reader.max(clique_reader);
+                let pulls = clique.iter().map(|other| {
+                    Edge::new(Source::Tile(other.place), routes::number(other.arrow.swap.inverse()))
+                });
+                let later = clique.iter().filter(|other| (place..end).contains(&other.place));
+                let (members, users) = (clique.len() + 1, later.clone().count() + 1);
+                let gains = users * (members - 1) >= members + users + PACKING;
+                let has_room = batch.hubs < most_hubs || !space.free_hubs.is_empty();
+                if !(self.has_hubs && gains && has_room) {
+                    space.own_edges.extend(pulls);
+                    continue;
+                }
+
+                // The hub holds the clique's orders as this tile would.
+                let hub = space.free_hubs.pop().unwrap_or(batch.hubs as u16);
+                batch.hubs = batch.hubs.max(usize::from(hub) + 1);
+                batch.edges.extend(pulls);
+                batch.edges.push(Edge::new(Source::Tile(place), 0));
+                batch.targets.push((Target::Hub(hub), members as u32));
+                space.own_edges.push(Edge::new(Source::Hub(hub.into()), 0));
+                let last = later.clone().map(|other| other.place).max();
+                for other in later {
+                    space.memberships[other.place - first].push(Membership {
+                        clique: other.arrow.clique_there,
+                        edge: Edge::new(Source::Hub(hub.into()), routes::number(other.arrow.swap)),
+                        last_reader: clique_reader,
+                        is_last: Some(other.place) == last,
+                    });
+                }
+            }
+
+            let is_far = last_reader > near;
+            batch.last_readers[1] = batch.last_readers[1].max(last_reader);
+            batch.targets.push((Target::Tile { is_far }, space.own_edges.len() as u32));
+            batch.edges.append(&mut space.own_edges);
+            for membership in joined.drain(..) {
+                if let (true, Source::Hub(hub)) = (membership.is_last, membership.edge.source()) {
+                    space.free_hubs.push(hub as u16);
+                }
+            }
+            space.memberships[place - first] = joined;
+        }
+        batch.neighbours = self.batches_read(&batch.edges);
+        batch.edges.shrink_to_fit();
+        batch.targets.shrink_to_fit();
+        batch
+    }
+
+    /// Lists the neighbours of the tile with this `number`, in the `wanted` cliques. Peeling the
+    /// high labels off a swap gives their new digits, and leaves the swap of the low labels.
+    #[inline]
+    fn find_neighbours(
+        &self,
+        number: u32,
+        wanted: impl Fn(u16) -> bool,
+        arrows: &mut Vec<Arrow>,
+        neighbours: &mut Vec<Neighbour>,
+    ) {
+        let high = LOW..self.graph.size().labels;
+        let mut shape = number;
+        let mut digits = [0; MAX_LABELS];
+        for label in high.clone() {
+            digits[label] = (shape % (label as u32 + 1)) as usize;
+            shape /= label as u32 + 1;
+        }
+        self.graph.moves(shape as usize, wanted, arrows);
+        neighbours.clear();
+        for mut arrow in arrows.drain(..) {
+            let mut number = arrow.shape as usize;
+            for label in high.clone().rev() {
+                let (digit, rest) = arrow.swap.peel(digits[label]);
+                number = number * (label + 1) + digit;
+                arrow.swap = rest;
+            }
+            neighbours.push(Neighbour { place: self.stored_at[number] as usize, arrow });
+        }
+    }
+
+    fn batches_read(&self, edges: &[Edge]) -> Vec<u32> {
+        let mut is_read = vec![0_u64; self.count() / 64 + 1];
+        for edge in edges {
+            if let Source::Tile(place) = edge.source() {
+                let batch = self.batch_of(place) as usize;
+                is_read[batch / 64] |= 1 << (batch % 64);
+            }
+        }
+        let mut batches = Vec::new();
+        for (word, &mask) in is_read.iter().enumerate() {
+            batches.extend(ones(mask).map(|bit| (64 * word + bit) as u32));
+        }
+        batches
+    }
+}

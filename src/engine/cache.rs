@@ -1,0 +1,39 @@
+//! Hints about the caches. They affect speed alone, and do nothing where the processor lacks them.
+
+#[cfg(target_arch = "x86_64")]
+use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch, _mm_sfence};
+
+use super::index::Chunk;
+
+/// Chunks that will be needed soon. They are only ever hinted at, so the end need not be known.
+#[derive(Clone, Copy)]
+pub struct Prefetch(*const Chunk);
+
+impl From<*const Chunk> for Prefetch {
+    #[inline(always)]
+    fn from(first: *const Chunk) -> Self {
+        Self(first)
+    }
+}
+
+impl Prefetch {
+    #[inline(always)]
+    pub fn next(&mut self) {
+        #[cfg(target_arch = "x86_64")]
+        for offset in [0, 48] {
+            // SAFETY: every x86-64 has the instruction, and it cannot fault on any address.
+            unsafe { _mm_prefetch::<_MM_HINT_T0>(self.0.wrapping_byte_add(offset).cast()) };
+        }
+        self.0 = self.0.wrapping_add(1);
+    }
+}
+
+/// Makes what this thread has streamed visible before anything that it writes later.
+#[inline(always)]
+pub fn finish_streaming() {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 has the instruction.
+    unsafe {
+        _mm_sfence();
+    }
+}

@@ -1,0 +1,172 @@
+//! The tiles that ranks need from each other. A process that works alone needs none of this.
+//!
+//! Each rank owns one stretch of the storage order, so most moves stay within a rank. A level is
+//! done in rounds, to keep the messages small. In each, a rank grows some of its batches, after
+//! receiving a *ghost* of each foreign tile that they read. The ghosts' states follow those of its
+//! own tiles, so the level treats them like any others.
+
+use std::ops::Range;
+
+use rayon::prelude::*;
+
+use super::batch::{Batch, Edge, Source};
+use super::index::{Chunk, ones};
+use super::pool::{Page, Pool, Writer};
+use super::state::State;
+use super::tile::{Extent, rank};
+use crate::cluster::Cluster;
+use crate::error::Result;
+
+/// How many rounds a level takes.
+const ROUNDS: usize = 32;
+
+/// This rank's stretch of the storage order of so many tiles.
+pub fn stretch(tiles: usize, cluster: &Cluster) -> Range<usize> {
+    let start = |rank: usize| (rank * tiles.div_ceil(cluster.size())).min(tiles);
+    start(cluster.rank())..start(cluster.rank() + 1)
+}
+
+/// How many of them a rank's threads share in one go.
+pub fn tiles_at_a_time(tiles: usize, cluster: &Cluster) -> usize {
+    if cluster.size() == 1 { tiles } else { tiles.div_ceil(cluster.size() * ROUNDS) }
+}
+
+pub struct Halo {
+    rounds: Vec<Round>,
+}
+
+pub struct Round {
+    batches: Range<usize>,
+    /// For each rank, the tiles of this one that it needs, in the order of its ghosts.
+    exports: Vec<Vec<u32>>,
+    /// For each rank, how many of this one's ghosts are its tiles.
+    imports: Vec<usize>,
+}
+
+impl Halo {
+    /// **Collective.** Takes edges that give places in the storage order of so many `tiles`, and
+    /// points them at own tiles and ghosts. A batch has `size` tiles.
+    pub fn connect(
+        batches: &mut [Batch],
+        size: usize,
+        tiles: usize,
+        cluster: &Cluster,
+    ) -> Result<Option<Self>> {
+        if cluster.size() == 1 {
+            return Ok(None);
+        }
+        let own = stretch(tiles, cluster);
+        let share = tiles.div_ceil(cluster.size());
+        let per_round = share.div_ceil(size).div_ceil(ROUNDS);
+        let mut rounds = Vec::new();
+        for first in (0..share.div_ceil(size)).step_by(per_round) {
+            let round = first.min(batches.len())..(first + per_round).min(batches.len());
+            let ghosts = point_at_ghosts(&mut batches[round.clone()], &own);
+            let mut requests = vec![Vec::new(); cluster.size()];
+            for place in ghosts {
+                requests[place / share].push((place % share) as u32);
+            }
+            let imports = requests.iter().map(Vec::len).collect();
+            rounds.push(Round { batches: round, exports: cluster.exchange(&requests)?, imports });
+        }
+        Ok(Some(Self { rounds }))
+    }
+
+    pub fn rounds(&self) -> impl Iterator<Item = &Round> {
+        self.rounds.iter()
+    }
+
+    /// The most ghosts that one round has.
+    pub fn ghosts(&self) -> usize {
+        self.rounds().map(|round| round.imports.iter().sum()).max().unwrap_or(0)
+    }
+
+    /// The most bytes that the messages and the ghosts of one round take.
+    pub fn bytes(&self, extent: &Extent) -> u128 {
+        let exports = self.rounds().map(|round| round.exports.iter().map(Vec::len).sum::<usize>());
+        let tiles = self.ghosts() + exports.max().unwrap_or(0);
+        (2 * tiles * (extent.len() + 1) * size_of::<Chunk>()) as u128
+    }
+}
+
+/// Renumbers the sources of the edges. Returns the places of the ghosts, ascending.
+fn point_at_ghosts(batches: &mut [Batch], own: &Range<usize>) -> Vec<usize> {
+    let mut ghosts = Vec::new();
+    for edge in batches.iter().flat_map(|batch| &batch.edges) {
+        match edge.source() {
+            Source::Tile(place) if !own.contains(&place) => ghosts.push(place),
+            _ => {}
+        }
+    }
+    ghosts.par_sort_unstable();
+    ghosts.dedup();
+    batches.par_iter_mut().flat_map_iter(|batch| &mut batch.edges).for_each(|edge| {
+        if let Source::Tile(place) = edge.source() {
+            let tile = match ghosts.binary_search(&place) {
+                Ok(ghost) => own.len() + ghost,
+                Err(_) => place - own.start,
+            };
+            *edge = Edge::new(Source::Tile(tile), edge.route);
+        }
+    });
+    ghosts
+}
+
+impl Round {
+    /// The batches that this rank grows in it.
+    pub fn batches(&self) -> Range<usize> {
+        self.batches.clone()
+    }
+
+    /// **Collective.** Sends the `own` tiles that others need, and fills in the `ghosts`. Returns
+    /// their pages. A tile travels only if it has changed: as a header, and then those of its
+    /// partial chunks that have changed.
+    ///
+    /// # Safety
+    ///
+    /// The own tiles that others need have their partial chunks in `pool`.
+    pub unsafe fn trade(
+        &self,
+        own: &[State],
+        ghosts: &mut [State],
+        pool: &Pool,
+        cluster: &Cluster,
+    ) -> Result<Vec<Page>> {
+        let pack = |tiles: &Vec<u32>| {
+            let parcels =
+                tiles.par_iter().enumerate().fold(Vec::new, |mut parcel, (index, &tile)| {
+                    let state = &own[tile as usize];
+                    if state.changed != 0 {
+                        // SAFETY: this is the caller's promise, and nothing is written before the end.
+                        let packed = unsafe { state.tile(pool) }.packed();
+                        let news = state.partial & state.changed;
+                        let mut header = Chunk::EMPTY;
+                        header.0[..3].copy_from_slice(&[index as u64, state.full, news]);
+                        parcel.push(header);
+                        parcel.extend(ones(news).map(|chunk| packed[rank(state.partial, chunk)]));
+                    }
+                    parcel
+                });
+            parcels.collect::<Vec<_>>().concat()
+        };
+        let messages = cluster.exchange(&self.exports.iter().map(pack).collect::<Vec<_>>())?;
+
+        ghosts.fill(State::default());
+        let mut writer = Writer::default();
+        let mut first = 0;
+        for (message, imports) in messages.iter().zip(&self.imports) {
+            let mut message = &message[..];
+            while let [Chunk([index, full, partial, ..]), rest @ ..] = message {
+                let packed;
+                (packed, message) = rest.split_at(partial.count_ones() as usize);
+                // SAFETY: the writer is new, and the pages go back only when the round is over.
+                unsafe { writer.room(pool, packed.len(), 0)? }.copy_from_slice(packed);
+                let start = writer.keep(packed.len());
+                ghosts[first + *index as usize] =
+                    State::new(*full, *partial, full | partial, start, 0);
+            }
+            first += imports;
+        }
+        Ok(writer.finish())
+    }
+}

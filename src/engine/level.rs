@@ -1,0 +1,245 @@
+//! One level of the search, for one batch of tiles.
+//!
+//! The next ball is the old one and the images of the chunks that changed last. Each tile pulls
+//! those from its neighbours, so no two threads write to one place. [`Steps`] settles the masks, and
+//! this file takes the steps that it lists.
+
+use std::slice;
+
+use super::batch::{Batch, Target};
+use super::cache::{Prefetch, finish_streaming};
+use super::index::Chunk;
+use super::kernel::{Lanes, Sum, with_lanes};
+use super::piece::{Piece, pieces};
+use super::pool::{Pool, Writer};
+use super::region::Region;
+use super::routes::ROUTES;
+use super::state::{State, Totals};
+use super::steps::{Action, Step, Steps};
+use super::tile::{CHUNKS, Masks, Tile};
+use super::tiling::Tiling;
+use crate::error::Result;
+
+/// How many steps are listed before they are taken.
+const STEPS: usize = 256;
+
+/// What every thread reads during a level.
+pub struct Level<'a> {
+    pub tiling: &'a Tiling,
+    /// The ball as the last level left it, and the pool of its partial chunks.
+    pub states: &'a [State],
+    pub pool: &'a Pool,
+    /// The vertices that are counted, unless all are.
+    pub counted: Option<&'a Region>,
+    /// The tiles from this one on are emptied.
+    pub confines: usize,
+    /// How many chunks of new counted vertices each batch notes.
+    pub sample: usize,
+    /// Whether new chunks are written past the caches.
+    pub streams: bool,
+}
+
+/// What one thread needs to grow batches.
+pub struct Worker {
+    sum: Sum,
+    /// Where a tile is put together before it is streamed.
+    buffer: [Chunk; CHUNKS],
+    hubs: Vec<Masks>,
+    hub_chunks: Vec<Chunk>,
+    /// For near tiles and for far ones, whose pages go back at different times.
+    pub writers: [Writer; 2],
+}
+
+/// One batch in one level.
+pub struct Job<'a> {
+    pub batch: &'a Batch,
+    /// The batch's first tile.
+    pub first: usize,
+    /// Where its tiles' next states go.
+    pub next: &'a mut [State],
+    /// Whether any tile that it reads has changed.
+    pub has_news: bool,
+    /// The first chunks of new counted vertices.
+    pub sample: Vec<Piece>,
+}
+
+impl Worker {
+    pub fn new() -> Self {
+        Self {
+            sum: Sum::new(),
+            buffer: [Chunk::EMPTY; CHUNKS],
+            hubs: Vec::new(),
+            hub_chunks: Vec::new(),
+            writers: Default::default(),
+        }
+    }
+}
+
+impl Level<'_> {
+    /// Grows the tiles of a batch.
+    ///
+    /// # Safety
+    ///
+    /// - Each of `states` that the batch reads has its partial chunks in `pool`.
+    /// - No page of those is given back until this call has returned.
+    /// - The worker's writers are used with no other pool.
+    pub unsafe fn grow(&self, job: &mut Job, worker: &mut Worker) -> Result<Totals> {
+        let extent = self.tiling.extent;
+        let mut hubs = std::mem::take(&mut worker.hubs);
+        hubs.resize(hubs.len().max(job.batch.hubs), Masks::default());
+        worker.hub_chunks.resize(hubs.len() * extent.len(), Chunk::EMPTY);
+        let mut steps = Steps {
+            extent,
+            routes: &ROUTES,
+            states: self.states,
+            pool: self.pool,
+            hubs: &mut hubs,
+            hub_chunks: worker.hub_chunks.as_mut_ptr(),
+            list: Vec::with_capacity(2 * STEPS),
+        };
+        // SAFETY: these are the caller's promises, and `hub_chunks` has room for every hub.
+        let totals = with_lanes!(self.tiling.switches.vectors, lanes => unsafe {
+            self.grow_with(lanes, job, &mut steps, worker)
+        });
+        finish_streaming();
+        worker.hubs = hubs;
+        totals
+    }
+
+    /// # Safety
+    ///
+    /// As for [`grow`](Self::grow). Only `steps` has the worker's hubs.
+    #[inline(always)]
+    unsafe fn grow_with<L: Lanes>(
+        &self,
+        lanes: L,
+        job: &mut Job,
+        steps: &mut Steps,
+        worker: &mut Worker,
+    ) -> Result<Totals> {
+        let live = self.confines.saturating_sub(job.first).min(job.next.len());
+        job.next[live..].fill(State::default());
+        let mut lists = job.batch.lists();
+        let mut tile = 0;
+        while tile < live {
+            while tile < live && steps.list.len() < STEPS {
+                let (target, edges) = lists.next().expect("each tile has a list");
+                let edges = if job.has_news { edges } else { &[] };
+                match target {
+                    Target::Hub(hub) => steps.hub(hub.into(), edges),
+                    Target::Tile { is_far } => {
+                        let merge = Action::Merge { tile: tile as u16, is_far };
+                        job.next[tile] = steps.tile(self.states[job.first + tile], edges, merge);
+                        tile += 1;
+                    }
+                }
+            }
+            for (index, step) in steps.list.iter().enumerate() {
+                let ahead = steps.list.get(index + 1).unwrap_or(step).packed.into();
+                // SAFETY: the steps are taken in the order in which they were listed.
+                unsafe { self.take(lanes, step, steps, ahead, job, worker)? };
+            }
+            steps.list.clear();
+        }
+        Ok(Totals::of(job.next))
+    }
+
+    /// # Safety
+    ///
+    /// As for [`grow`](Self::grow). `steps` listed this step, and all before it have been taken.
+    #[inline(always)]
+    unsafe fn take<L: Lanes>(
+        &self,
+        lanes: L,
+        step: &Step,
+        steps: &Steps,
+        ahead: Prefetch,
+        job: &mut Job,
+        worker: &mut Worker,
+    ) -> Result<()> {
+        let len = step.partial.count_ones() as usize;
+        debug_assert!(len <= self.tiling.extent.len());
+        // SAFETY: these are chunks of the last ball, or of a hub that an earlier step has packed.
+        // Nothing writes to either before this step is over.
+        let source =
+            || Tile::new(0, step.partial, unsafe { slice::from_raw_parts(step.packed, len) });
+        match step.action {
+            Action::Add { route } => {
+                let route = &steps.routes[usize::from(route)];
+                // SAFETY: the chunks of such a step lie within the image of its partial ones.
+                unsafe { worker.sum.add(lanes, source(), route, step.chunks, ahead) };
+            }
+            Action::Pack => {
+                // SAFETY: the hub is this thread's, and its last user has been served.
+                let hub = unsafe { slice::from_raw_parts_mut(step.packed.cast_mut(), len) };
+                worker.sum.pack(lanes, step.chunks, hub, ahead);
+            }
+            Action::Merge { tile, is_far } => {
+                let merge = Merge { tile: tile.into(), is_far, old: source(), open: step.chunks };
+                // SAFETY: these are the caller's promises.
+                unsafe { self.merge(lanes, merge, ahead, job, worker)? };
+            }
+        }
+        Ok(())
+    }
+
+    /// Writes a tile's partial chunks to a page, and completes its next state.
+    ///
+    /// # Safety
+    ///
+    /// As for [`grow`](Self::grow).
+    #[inline(always)]
+    unsafe fn merge<L: Lanes>(
+        &self,
+        lanes: L,
+        Merge { tile, is_far, old, open }: Merge,
+        ahead: Prefetch,
+        job: &mut Job,
+        worker: &mut Worker,
+    ) -> Result<()> {
+        let extent = self.tiling.extent;
+        let writer = &mut worker.writers[usize::from(is_far)];
+        let last_reader = job.batch.last_readers[usize::from(is_far)];
+        // Two chunks are three cache lines, and only whole lines are streamed.
+        let padded = |len: u32| if self.streams { len + len % 2 } else { len } as usize;
+        // SAFETY: these are the caller's promises.
+        let room = unsafe { writer.room(self.pool, padded(open.count_ones()), last_reader)? };
+        let packed = if self.streams { &mut worker.buffer[..] } else { &mut *room };
+        let merged = worker.sum.merge(lanes, old, open, extent, packed, ahead);
+
+        let by_masks = job.next[tile];
+        let new = Tile::new(by_masks.full | merged.filled, open & !merged.filled, packed);
+        let changed = by_masks.changed | merged.changed;
+        let count = match self.counted {
+            None => (by_masks.full.count_ones() * extent.orders_per_chunk + merged.orders) as u16,
+            Some(_) if changed == 0 => by_masks.count(),
+            Some(counted) => new.count_in(counted.tile(job.first + tile), extent),
+        };
+        if job.sample.len() < self.sample && count > by_masks.count() {
+            let old = Tile::new(self.states[job.first + tile].full, old.partial(), old.packed());
+            self.note_sample(job.first + tile, new, old, &mut job.sample);
+        }
+
+        let (full, partial) = (new.full(), new.partial());
+        let len = padded(partial.count_ones());
+        if self.streams {
+            lanes.stream(&worker.buffer[..len], &mut room[..len]);
+        }
+        job.next[tile] = State::new(full, partial, changed, writer.keep(len), count);
+        Ok(())
+    }
+
+    #[cold]
+    fn note_sample(&self, tile: usize, new: Tile, old: Tile, sample: &mut Vec<Piece>) {
+        let wanted = self.sample - sample.len();
+        sample.extend(pieces(self.tiling, tile, new, old, self.counted).take(wanted));
+    }
+}
+
+/// A tile of the batch, its partial chunks so far, and the chunks that are to be merged.
+struct Merge<'a> {
+    tile: usize,
+    is_far: bool,
+    old: Tile<'a>,
+    open: u64,
+}

@@ -1,0 +1,53 @@
+//! The fast engine: a bit-parallel breadth-first search that knows nothing of railways.
+//!
+//! It is given a [`SwapGraph`], and searches the graph whose vertices are a shape and an order of
+//! the labels. It keeps the [`BitBall`] of everything within d moves of the sources, and each level
+//! replaces the ball by its neighbourhood. `docs/how-it-works.md` is the guide. In reading order:
+//!
+//! | Files | What they say |
+//! | --- | --- |
+//! | `graph`, `index`, `tile` | What is searched, which bit stands for which vertex, and how a set is stored |
+//! | `routes`, `kernel` | What a swap does to the bits |
+//! | `tiling`, `batch` | Which tiles are neighbours |
+//! | `steps`, `level`, `ball` | One level of the search |
+//! | `pool`, `crew`, `cache` | Memory and threads |
+//! | `region`, `census`, `listing`, `fringe`, `planes` | Getting sets in, and answers out |
+//! | `halo` | Ranks. One process has no halo |
+//!
+//! A call that is marked **collective** must be made by all the ranks of a cluster, in the same
+//! order. For one process the mark means nothing.
+
+mod ball;
+mod batch;
+mod cache;
+mod census;
+mod crew;
+mod fringe;
+mod graph;
+mod halo;
+mod index;
+mod kernel;
+mod level;
+mod listing;
+mod piece;
+mod planes;
+mod pool;
+mod region;
+mod routes;
+mod state;
+mod steps;
+mod switches;
+mod tile;
+mod tiling;
+
+pub use ball::{BitBall, Newest};
+pub use crew::Room;
+pub use fringe::Fringe;
+pub use graph::{Arrow, Size, SwapGraph};
+pub use index::{Address, LOW, MAX_LABELS, Order};
+pub use piece::Piece;
+pub use planes::{PERIOD, Planes, Reading};
+pub use pool::outgrown;
+pub use region::{FREE, Pins, Region};
+pub use switches::Switches;
+pub use tiling::Tiling;

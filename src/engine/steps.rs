@@ -1,0 +1,124 @@
+//! The first half of growing a tile: what its masks settle, and the steps that are left.
+//!
+//! The image of a full chunk is full, a full chunk needs nothing more, and a chunk that the last
+//! level left alone has nothing new to tell. So masks do much of the work. They are settled some way
+//! ahead, which leaves a list of steps, each of which can fetch the data of the next.
+
+use super::batch::{Edge, Source};
+use super::index::Chunk;
+use super::pool::Pool;
+use super::routes::Route;
+use super::state::State;
+use super::tile::{Extent, Masks};
+
+/// A piece of work on the partial chunks of one tile or hub.
+#[derive(Clone, Copy)]
+pub struct Step {
+    /// Those chunks. A hub's are written by an earlier step, so a reference cannot be taken yet.
+    pub packed: *const Chunk,
+    /// Which they are.
+    pub partial: u64,
+    /// The chunks of the sum that the step works on.
+    pub chunks: u64,
+    pub action: Action,
+}
+
+#[derive(Clone, Copy)]
+pub enum Action {
+    /// Adds their image to the sum. `chunks` lies within the image of `partial`.
+    Add { route: u8 },
+    /// Fills them, which are a hub's, from the sum.
+    Pack,
+    /// Makes the next state of this tile of the batch from them and the sum.
+    Merge { tile: u16, is_far: bool },
+}
+
+/// Lists the steps for the tiles and hubs of one batch.
+pub struct Steps<'a> {
+    pub extent: &'a Extent,
+    pub routes: &'a [Route],
+    /// The ball as the last level left it, and the pool of its partial chunks.
+    pub states: &'a [State],
+    pub pool: &'a Pool,
+    /// The masks of each hub, and room for the chunks of a whole tile for each.
+    pub hubs: &'a mut [Masks],
+    pub hub_chunks: *mut Chunk,
+    pub list: Vec<Step>,
+}
+
+impl Steps<'_> {
+    /// Lists the steps that make a hub of the news along `edges`.
+    #[inline(always)]
+    pub fn hub(&mut self, hub: usize, edges: &[Edge]) {
+        let masks = self.gather(0, edges);
+        self.hubs[hub] = masks;
+        if masks.partial != 0 {
+            let Masks { partial, .. } = masks;
+            let packed = self.chunks_of_hub(hub);
+            self.list.push(Step { packed, partial, chunks: partial, action: Action::Pack });
+        }
+    }
+
+    /// Lists the steps that grow a tile, of which the last is `merge`. Returns the tile's state as
+    /// far as the masks show it. If there are no steps, that is its next state.
+    #[inline(always)]
+    pub fn tile(&mut self, old: State, edges: &[Edge], merge: Action) -> State {
+        let mut next = old;
+        next.changed = 0;
+        if old.full == self.extent.chunks {
+            return next;
+        }
+        let news = self.gather(old.full, edges);
+        next.full = news.full;
+        next.changed = news.full & !old.full;
+        // Partial chunks are merged even if they have no news, since their page is to be given back.
+        let chunks = (news.partial | old.partial) & !news.full;
+        if chunks | next.changed != 0 {
+            let packed = self.pool.pointer(old.start());
+            self.list.push(Step { packed, partial: old.partial, chunks, action: merge });
+        }
+        next
+    }
+
+    /// Lists a step for each edge that has news for a chunk that will not be full anyway. Returns
+    /// the chunks that are `full` or become so, and the others that the steps add to.
+    #[inline(always)]
+    fn gather(&mut self, mut full: u64, edges: &[Edge]) -> Masks {
+        let first_step = self.list.len();
+        let mut open = 0;
+        for edge in edges {
+            let (source, changed, packed) = match edge.source() {
+                Source::Tile(tile) => {
+                    let state = &self.states[tile];
+                    let masks = Masks { full: state.full, partial: state.partial };
+                    (masks, state.changed, self.pool.pointer(state.start()))
+                }
+                Source::Hub(hub) => {
+                    let masks = self.hubs[hub];
+                    (masks, masks.full | masks.partial, self.chunks_of_hub(hub))
+                }
+            };
+            if changed == 0 {
+                continue;
+            }
+            let route = &self.routes[usize::from(edge.route)];
+            let chunks = route.image(source.partial & changed);
+            full |= route.image(source.full);
+            open |= chunks;
+            if chunks & !full != 0 {
+                let action = Action::Add { route: edge.route };
+                self.list.push(Step { packed, partial: source.partial, chunks, action });
+            }
+        }
+        for step in &mut self.list[first_step..] {
+            step.chunks &= !full;
+        }
+        Masks { full, partial: open & !full }
+    }
+
+    #[inline(always)]
+    fn chunks_of_hub(&self, hub: usize) -> *const Chunk {
+        debug_assert!(hub < self.hubs.len());
+        self.hub_chunks.wrapping_add(hub * self.extent.len())
+    }
+}

@@ -1,0 +1,51 @@
+//! The engine's optimisations, each of which can be switched off or forced on.
+//!
+//! None of them changes an answer. Tests use them to take small graphs down the paths of large
+//! ones, and an audit uses them to take another route to the same numbers.
+
+/// Which optimisations are used. `None` leaves the choice to the size of the graph.
+#[derive(Clone, Copy, Debug)]
+pub struct Switches {
+    /// The instruction set of the kernel.
+    pub vectors: fearless_simd::Level,
+    /// Whether cliques are gathered through hubs.
+    pub hubs: bool,
+    /// Whether new chunks are written past the caches.
+    pub streaming: Option<bool>,
+    /// How many tiles make a batch: a power of two.
+    pub batch: Option<usize>,
+}
+
+impl Default for Switches {
+    fn default() -> Self {
+        Self { vectors: fearless_simd::Level::new(), hubs: true, streaming: None, batch: None }
+    }
+}
+
+#[cfg(test)]
+impl Switches {
+    /// Every instruction set that this machine can run.
+    pub fn instruction_sets() -> Vec<fearless_simd::Level> {
+        use fearless_simd::Level;
+        let best = Level::new();
+        #[cfg(target_arch = "x86_64")]
+        let vectors = [
+            best.as_sse2().map(fearless_simd::Simd::level),
+            best.as_sse4_2().map(fearless_simd::Simd::level),
+            best.as_avx2().map(fearless_simd::Simd::level),
+            best.as_avx512().map(fearless_simd::Simd::level),
+        ];
+        #[cfg(not(target_arch = "x86_64"))]
+        let vectors = [Some(best)];
+        vectors.into_iter().flatten().chain([Level::fallback()]).collect()
+    }
+
+    pub fn random(random: &mut fastrand::Rng) -> Self {
+        Self {
+            vectors: random.choice(Self::instruction_sets()).expect("there is the fallback"),
+            hubs: random.usize(..4) > 0,
+            streaming: Some(random.bool()),
+            batch: Some(1 << random.usize(..=10)),
+        }
+    }
+}

@@ -1,0 +1,194 @@
+//! The graph of tiles: the order in which they are stored, and their neighbours.
+
+use std::ops::Range;
+
+use rayon::prelude::*;
+
+use super::batch::{Batch, Batches, Workspace};
+use super::graph::{Size, SwapGraph};
+use super::halo::{self, Halo};
+use super::index::{Address, LOW, MAX_LABELS, Order};
+use super::switches::Switches;
+use super::tile::{CHUNKS, Extent};
+use crate::control::Control;
+use crate::error::Result;
+
+/// How many tiles are worth another thread's while, in a pass that does little to each.
+pub const GRAIN: usize = 256;
+
+/// What all searches of one graph share.
+///
+/// A tile has a *number*, which is its [`Address::tile`], and a *place* in the storage order. Each
+/// rank owns a stretch of that order, and counts its tiles from 0. One process owns them all.
+pub struct Tiling {
+    pub(super) size: Size,
+    pub(super) extent: &'static Extent,
+    pub(super) switches: Switches,
+    /// The number of each own tile.
+    pub(super) numbers: Vec<u32>,
+    /// The place of each tile, by its number.
+    stored_at: Vec<u32>,
+    own: Range<usize>,
+    /// For each ring, how many tiles are in it or in a smaller one.
+    ring_ends: Vec<usize>,
+    /// How many tiles make a batch.
+    pub(super) batch: usize,
+    pub(super) batches: Vec<Batch>,
+    pub(super) halo: Option<Halo>,
+}
+
+impl Tiling {
+    /// The most bytes that one rank's tiling takes. Each rank knows where every tile is.
+    pub fn bytes(size: Size, ranks: usize) -> u128 {
+        let edges = size.moves * size.tiles_per_shape();
+        let own = (Batch::bytes(size.tiles(), edges) + 5 * size.tiles()).div_ceil(ranks as u128);
+        // The keys that sort the tiles are gone before a ball is made, and one process's is larger.
+        let keys = if ranks > 1 { size_of::<Key>() as u128 * size.tiles() } else { 0 };
+        own + 4 * size.tiles() + keys
+    }
+
+    /// Larger batches hold more whole cliques, and smaller ones spread better over the threads.
+    pub(super) fn usual_batch(tiles: usize, extent: &Extent) -> usize {
+        let most = 1024 * (CHUNKS / extent.len()).min(crate::knob("BM", 4));
+        (tiles / 64).next_power_of_two().clamp(32, most.next_power_of_two())
+    }
+
+    /// **Collective.** `ring` is given each tile's shape and one of its orders. The tiles are stored
+    /// ring by ring, so that a search can be confined to the inner ones.
+    pub fn new(
+        graph: &impl SwapGraph,
+        ring: impl Fn(usize, &[u8]) -> u16 + Sync,
+        switches: Switches,
+        control: &Control,
+    ) -> Result<Self> {
+        let size = graph.size();
+        let extent = Extent::of(size.labels);
+        let keys = storage_order(graph, ring, control)?;
+        let mut stored_at = vec![0; keys.len()];
+        for (place, key) in (0..).zip(&keys) {
+            stored_at[key.number as usize] = place;
+        }
+        let rings = 0..=keys[keys.len() - 1].ring;
+        let ring_ends = rings.map(|ring| keys.partition_point(|key| key.ring <= ring)).collect();
+
+        let own = halo::stretch(keys.len(), control.cluster());
+        let at_a_time = halo::tiles_at_a_time(keys.len(), control.cluster());
+        let batch = switches.batch.unwrap_or(Self::usual_batch(at_a_time, extent));
+        let numbers: Vec<_> = keys[own.clone()].iter().map(|key| key.number).collect();
+        drop(keys);
+
+        let maker = Batches {
+            graph,
+            stored_at: &stored_at,
+            own: own.clone(),
+            size: batch,
+            has_hubs: switches.hubs,
+        };
+        let make = |space: &mut Workspace, (index, numbers)| {
+            control.check().map(|()| maker.make(index, numbers, space))
+        };
+        let batches = numbers.par_chunks(batch).enumerate().map_init(Workspace::default, make);
+        let mut batches = batches.collect::<Result<Vec<_>>>()?;
+        let halo = Halo::connect(&mut batches, batch, stored_at.len(), control.cluster())?;
+        Ok(Self {
+            size,
+            extent,
+            switches,
+            numbers,
+            stored_at,
+            own,
+            ring_ends,
+            batch,
+            batches,
+            halo,
+        })
+    }
+
+    pub fn size(&self) -> Size {
+        self.size
+    }
+
+    /// How many tiles this rank owns.
+    pub(super) fn len(&self) -> usize {
+        self.numbers.len()
+    }
+
+    /// The largest ring.
+    pub fn outermost(&self) -> usize {
+        self.ring_ends.len() - 1
+    }
+
+    /// How many of this rank's tiles lie in the rings up to `ring`. They come first.
+    pub(super) fn tiles_within(&self, ring: usize) -> usize {
+        let end = self.ring_ends[ring.min(self.outermost())];
+        end.clamp(self.own.start, self.own.end) - self.own.start
+    }
+
+    /// The most bytes that this rank's messages take at one time.
+    pub fn message_bytes(&self) -> u128 {
+        self.halo.as_ref().map_or(0, |halo| halo.bytes(self.extent))
+    }
+
+    /// Which of this rank's tiles has this number, if one has.
+    #[inline]
+    pub(super) fn find(&self, number: usize) -> Option<usize> {
+        let place = self.stored_at[number] as usize;
+        self.own.contains(&place).then(|| place - self.own.start)
+    }
+
+    /// Whether this rank has the tile with this number.
+    #[inline]
+    pub fn owns(&self, number: usize) -> bool {
+        self.find(number).is_some()
+    }
+
+    /// The shape of one of this rank's tiles, and its order in which the low labels ascend.
+    pub(super) fn first_in(&self, tile: usize) -> (usize, Order) {
+        Address::first_in(self.numbers[tile] as usize).vertex(self.size.labels)
+    }
+}
+
+/// What the tiles are sorted by.
+#[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
+struct Key {
+    ring: u16,
+    berths: u64,
+    number: u32,
+}
+
+/// Within a ring, sorts the tiles by where their high labels stand, the stillest berth first. Most
+/// moves leave those wagons alone, so most neighbours are stored close by. Where there are no high
+/// labels, the berths that the low ones take between them serve.
+fn storage_order(
+    graph: &impl SwapGraph,
+    ring: impl Fn(usize, &[u8]) -> u16 + Sync,
+    control: &Control,
+) -> Result<Vec<Key>> {
+    let size = graph.size();
+    let key = |number: u32| {
+        let (shape, order) = Address::first_in(number as usize).vertex(size.labels);
+        let mut taken = [u16::MAX; MAX_LABELS];
+        let mut len = 0;
+        for (&label, berth) in order.iter().zip(graph.berths(shape)) {
+            if size.labels <= LOW {
+                taken[len] = berth.min(0xfff);
+                len += 1;
+            } else if let Some(high) = usize::from(label).checked_sub(LOW) {
+                taken[len] = berth.min(0x1ff) << 3 | high as u16;
+                len += 1;
+            }
+        }
+        taken[..len].sort_unstable();
+        let berths = taken[..5].iter().fold(0, |key, &berth| key << 12 | u64::from(berth & 0xfff));
+        Key { ring: ring(shape, &order), berths, number }
+    };
+    let mut keys = vec![Key::default(); size.tiles() as usize];
+    keys.par_chunks_mut(GRAIN).enumerate().try_for_each(|(share, keys)| {
+        for (number, entry) in ((share * GRAIN) as u32..).zip(keys) {
+            *entry = key(number);
+        }
+        control.check()
+    })?;
+    keys.par_sort_unstable();
+    Ok(keys)
+}

@@ -1,0 +1,55 @@
+//! What every search must satisfy. A failure means a fault in the program or in the machine.
+
+use super::graph::Graph;
+use super::search::{Beyond, Search};
+use crate::error::{Error, Result};
+
+/// Fails with an internal error about the graph, unless something `holds`.
+pub fn ensure(holds: bool, graph: &Graph, fault: impl FnOnce() -> String) -> Result<()> {
+    if holds { Ok(()) } else { Err(Error::Internal(format!("{}: {}", graph.layout(), fault()))) }
+}
+
+fn lengths(graph: &Graph, class: usize) -> &[u16] {
+    graph.space.shapes.lengths(graph.classes.leader(class))
+}
+
+/// A whole search reaches as many vertices of each class as the loop group gives a component.
+pub fn check_volume(graph: &Graph, reached: &[u64]) -> Result<()> {
+    for (class, &reached) in reached.iter().enumerate() {
+        let volume = graph.volume_of(class);
+        ensure(reached == volume, graph, || {
+            format!(
+                "a search reached {reached} positions of the shape {:?} and its like, where the loop group gives {volume}",
+                lengths(graph, class)
+            )
+        })?;
+    }
+    Ok(())
+}
+
+/// The vertices that a search has reached, and those in its fringe, make up the component.
+pub fn check_fringe(graph: &Graph, reached: &[u64], beyond: &Beyond) -> Result<()> {
+    let sums: Vec<_> = reached.iter().zip(&beyond.counts).map(|(a, b)| a + b).collect();
+    check_volume(graph, &sums)
+}
+
+/// Counts the pairs of positions of two classes that are d moves apart, from either end. All the
+/// positions of a class are alike, so each count is the size of one class times a level of its search.
+pub fn check_symmetry(graph: &Graph, first: &Search, second: &Search) -> Result<()> {
+    let (Some(from_a), Some(from_c)) = (&first.levels, &second.levels) else { return Ok(()) };
+    let [a, c] = [first, second].map(|search| graph.classes.of(search.source.shape));
+    let pairs = |levels: &[Vec<u64>], from: usize, to: usize, moves: usize| {
+        let reached = levels.get(moves).map_or(0, |level| level[to]);
+        graph.classes.members[from].len() as u128 * u128::from(reached)
+    };
+    for moves in 0..from_a.len().max(from_c.len()) {
+        ensure(pairs(from_a, a, c, moves) == pairs(from_c, c, a, moves), graph, || {
+            format!(
+                "the searches from the shapes {:?} and {:?} disagree on the pairs that are {moves} moves apart",
+                lengths(graph, a),
+                lengths(graph, c)
+            )
+        })?;
+    }
+    Ok(())
+}

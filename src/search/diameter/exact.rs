@@ -1,0 +1,75 @@
+//! True distances from the source of a search in parts, by the guided search.
+
+use serde_json::json;
+
+use super::checkpoint::Checkpoint;
+use super::checks::ensure;
+use super::graph::{Graph, Vertex};
+use super::record::{self, Stored};
+use crate::control::Control;
+use crate::error::Result;
+use crate::search::Guide;
+
+pub struct Exact<'a> {
+    graph: &'a Graph,
+    source: Vertex,
+    guide: Guide,
+    rank: usize,
+}
+
+impl<'a> Exact<'a> {
+    /// The guided search may use so many `bytes`. Each rank has its own, and does the same work.
+    pub fn new(
+        graph: &'a Graph,
+        source: Vertex,
+        bytes: u128,
+        other_tables: bool,
+        control: &Control,
+    ) -> Result<Self> {
+        let rank = control.cluster().rank();
+        let control = control.alone().with_memory(bytes as u64).with_watcher(|_| ());
+        let guide = Guide::new(graph.layout(), &[(&graph.position(source)).into()], &control)?;
+        let guide = if other_tables { guide.with_other_tables() } else { guide };
+        Ok(Self { graph, source, guide, rank })
+    }
+
+    /// The distance of a vertex of the source's component, if it is more than `moves`. It is known
+    /// to be at most `bound`.
+    pub fn beyond(
+        &mut self,
+        vertex: Vertex,
+        moves: u16,
+        bound: u16,
+        checkpoint: &Checkpoint,
+    ) -> Result<Option<u16>> {
+        let position = self.graph.position(vertex);
+        let ends = [self.source, vertex].map(|end| Stored::of(self.graph, end));
+        let name = json!({ "distance": ends });
+        let distance = match checkpoint.load(&name) {
+            Some(record) => record::split::<usize>(&record)?.0,
+            None if self.guide.is_within(&position, moves.into())? => return Ok(None),
+            None => {
+                let distance = self.guide.distance(&position)?.unwrap_or(usize::MAX);
+                ensure(distance <= bound.into(), self.graph, || {
+                    format!(
+                        "a search in parts reached {position} in {bound} moves, but the guided search cannot"
+                    )
+                })?;
+                checkpoint.remember(&name, self.rank, || Ok(record::join(&distance, &[])))?;
+                distance
+            }
+        };
+        Ok(Some(distance as u16).filter(|&distance| distance > moves))
+    }
+
+    /// Checks a distance that a funnel found while it was still as wide as the graph.
+    pub fn check(&mut self, vertex: Vertex, moves: u16) -> Result<()> {
+        let position = self.graph.position(vertex);
+        let is_within = self.guide.is_within(&position, moves.into())?;
+        ensure(is_within, self.graph, || {
+            format!(
+                "a search in parts reached {position} in {moves} moves, but the guided search cannot"
+            )
+        })
+    }
+}
