@@ -6,10 +6,11 @@ use itertools::Itertools;
 use num_bigint::BigUint;
 
 use super::check::{Check, agree, means_agree};
+use super::routes;
 use crate::control::Control;
 use crate::graph::Shapes;
 use crate::puzzle::{Layout, Pattern, Wagon};
-use crate::search::{self, Mean};
+use crate::search::Mean;
 use crate::sweep::Graph;
 
 /// Renaming the wagons is a symmetry, so one search from each shape meets every pair.
@@ -19,12 +20,12 @@ pub fn check(layout: &Layout, graph: &Graph, control: &Control) -> Check {
     }
     let shapes = Shapes::new(layout)?;
     let order = (0..layout.wagons() as Wagon).collect_vec();
-    let anywhere = [Pattern::anywhere(layout)];
+    let anywhere = Pattern::anywhere(layout);
     let mut radius = usize::MAX;
     let mut pairs: Vec<BigUint> = Vec::new();
     for alike in alike_shapes(&shapes) {
-        let source = [Pattern::from(&shapes.join(alike[0], &order))];
-        let levels = search::distances(layout, &anywhere, &source, control)?.histogram;
+        let source = Pattern::from(&shapes.join(alike[0], &order));
+        let levels = routes::distances(&anywhere, &source, control)?.found.histogram;
         radius = radius.min(levels.len() - 1);
         pairs.resize(pairs.len().max(levels.len()), BigUint::ZERO);
         for (sum, level) in pairs.iter_mut().zip(levels).skip(1) {

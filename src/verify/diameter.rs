@@ -3,9 +3,9 @@
 use num_bigint::BigUint;
 
 use super::check::{Check, Failure, agree, position, wrong};
-use crate::control::{Control, Engine};
+use super::routes::{self, Routed};
+use crate::control::Control;
 use crate::puzzle::{Layout, Position};
-use crate::search;
 use crate::sweep::Graph;
 
 /// The diameter of a component, which an exact row gives in two or three cells.
@@ -35,44 +35,34 @@ pub fn check_witnesses(layout: &Layout, graph: &Graph, control: &Control) -> Che
 }
 
 fn check_apart([from, to]: &[Position; 2], claimed: usize, control: &Control) -> Check {
-    match search::distance_by_rules(from.layout(), from, &[to.into()], control)? {
+    let Routed { found, route } = routes::distance(from, &to.into(), control)?;
+    match found {
         None => wrong!("the witnesses are in different components"),
         Some(moves) if moves != claimed => {
             wrong!("the witnesses are {moves} moves apart, not {claimed}")
         }
-        Some(moves) => Ok(Some(format!("witnesses {moves} apart by the rules"))),
+        Some(moves) => Ok(Some(format!("witnesses {moves} apart by {route}"))),
     }
 }
 
 /// No two positions of a component are farther apart than the row says.
 pub fn check_upper_bound(layout: &Layout, graph: &Graph, control: &Control) -> Check {
     let claimed = claimed(graph)?;
-    let found = search::diameter(layout, control)?;
-    if let Some(late) = found.cut_short {
-        return Err(late.into());
-    }
-    let moves = found.at_least;
+    let Routed { found, route } = routes::diameter(layout, control)?;
+    let moves = found.moves;
     if moves != claimed {
         let [from, to] = &found.witnesses;
         wrong!("the diameter is {moves}, not {claimed}: from {from} to {to}");
     }
-    let components = BigUint::from(found.components.expect("a search has finished"));
+    let components = BigUint::from(found.components);
     agree("components", graph.components.as_ref(), &components)?;
-    if graph.diameter.is_some() && components != BigUint::from(1_u8) {
+    if graph.diameter.is_some() && found.components > 1 {
         wrong!("a diameter is given, but the graph has {components} components");
     }
-    let shown = format!("none farther by {}", route(control));
+    let shown = format!("none farther by {route}");
     if has_witnesses(graph) {
         return Ok(Some(shown));
     }
     let apart = check_apart(&found.witnesses, claimed, control)?;
     Ok(apart.map(|apart| format!("new {apart}; {shown}")))
-}
-
-/// What the searches of a whole graph are called in a finding.
-pub fn route(control: &Control) -> &'static str {
-    match control.engine() {
-        Engine::Fast => "whole searches with another labelling",
-        Engine::Reference => "the reference search",
-    }
 }

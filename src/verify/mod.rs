@@ -18,6 +18,7 @@ mod by_shape;
 mod check;
 mod counts;
 mod diameter;
+mod routes;
 mod row;
 mod schedule;
 mod verdicts;

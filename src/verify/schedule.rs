@@ -16,7 +16,9 @@ use crate::puzzle::Pattern;
 use crate::sweep::Row;
 
 /// Up to so many vertices, threads do more for a row each than for one row together.
-const SMALL: u32 = 50_000_000;
+const SMALL: u64 = 50_000_000;
+/// With so much memory a row takes the routes that it would take alone.
+const AMPLE_BYTES_A_VERTEX: u64 = 32;
 /// How many rows ahead each thread may work. The findings are reported in order.
 const AHEAD: usize = 64;
 
@@ -34,7 +36,8 @@ pub fn verify<'a>(
     for (number, &row) in rows.iter().enumerate() {
         if number.is_multiple_of(window) && workers.len() > 1 {
             let ahead = number..rows.len().min(number + window);
-            let small = ahead.filter(|&next| originals[next] == next && is_small(rows[next]));
+            let small =
+                ahead.filter(|&next| originals[next] == next && is_small(rows[next], &workers[0]));
             for (next, finding) in side_by_side(&rows, &small.collect_vec(), &workers, control)? {
                 // A row that is too large for a share of the memory may still fit into all of it.
                 findings[next] = Some(finding).filter(|found| found.verdict != Verdict::TooLarge);
@@ -76,12 +79,13 @@ fn patterns(row: &Row) -> Vec<Pattern> {
     row.patterns().and_then(Result::ok).map(Vec::from).unwrap_or_default()
 }
 
-fn is_small(row: &Row) -> bool {
+fn is_small(row: &Row, worker: &Control) -> bool {
+    let vertices = SMALL.min(worker.memory() / AMPLE_BYTES_A_VERTEX);
     let spare = match &patterns(row)[..] {
         [] => 0,
         sets => row.layout().wagons() - sets.iter().flat_map(Pattern::named).unique().count(),
     };
-    Counts::of(row.layout()).is_ok_and(|counts| counts.positions <= factorial(spare) * SMALL)
+    Counts::of(row.layout()).is_ok_and(|counts| counts.positions <= factorial(spare) * vertices)
 }
 
 /// The means of each worker: one thread, and an equal share of the memory.

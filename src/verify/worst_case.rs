@@ -3,7 +3,7 @@
 use std::slice;
 
 use super::check::{Check, agree, means_agree, position, wrong};
-use super::diameter::route;
+use super::routes::{self, Routed};
 use crate::control::Control;
 use crate::puzzle::{Pattern, Position};
 use crate::search;
@@ -38,19 +38,17 @@ impl Claim<'_> {
         if !self.starts.matches(hardest) {
             wrong!("hardest is not one of the starts");
         }
-        let goals = slice::from_ref(&self.goals);
-        match search::distance_by_rules(hardest.layout(), hardest, goals, control)? {
+        let Routed { found, route } = routes::distance(hardest, &self.goals, control)?;
+        match found {
             None => wrong!("hardest can reach no goal"),
             Some(moves) if moves != worst => wrong!("hardest needs {moves} moves, not {worst}"),
-            Some(moves) => Ok(Some(format!("hardest needs {moves} by the rules"))),
+            Some(moves) => Ok(Some(format!("hardest needs {moves} by {route}"))),
         }
     }
 
     /// No start needs more, and the other figures are those of a search of all the starts.
     pub fn check_upper_bound(&self, control: &Control) -> Check {
-        let starts = slice::from_ref(&self.starts);
-        let goals = slice::from_ref(&self.goals);
-        let found = search::distances(self.starts.layout(), starts, goals, control)?;
+        let Routed { found, route } = routes::distances(&self.starts, &self.goals, control)?;
         agree("unreachable", self.cells.unreachable.as_ref(), &found.unreachable)?;
         match (found.worst(), self.cells.worst) {
             (None, Some(cell)) => wrong!("no start can be solved, but worst is given as {cell}"),
@@ -61,7 +59,7 @@ impl Claim<'_> {
             _ => {}
         }
         means_agree("mean", self.cells.mean.as_ref(), found.mean())?;
-        let shown = format!("worst and mean by {}", route(control));
+        let shown = format!("worst and mean by {route}");
         match found.hardest.first().filter(|_| self.cells.hardest.is_empty()) {
             None => Ok(Some(shown)),
             Some(hardest) => {

@@ -146,12 +146,13 @@ fn each_false_cell_of_a_worst_case_is_caught() {
 
 #[test]
 fn a_row_past_the_memory_is_too_large_unless_a_check_that_fits_finds_it_wrong() {
-    let table = fs::read_to_string("results/eleven.csv").unwrap();
-    let run = verified(&table, "--memory 30M");
+    let table = sweep(CLASSIC);
+    let run = verified(&table, "--memory 16700K");
     assert_eq!((run.code, verdicts(&run)), (0, vec!["too_large"]));
-    assert!(run.stdout.contains("counts recomputed; witnesses not checked"), "{}", run.stdout);
-    assert!(run.stdout.contains("--memory"), "{}", run.stdout);
-    let run = verified(&edited(&table, &[("edges", "11056953601")]), "--memory 30M");
+    for remark in ["counts recomputed", "upper bound not checked", "--memory"] {
+        assert!(run.stdout.contains(remark), "{}", run.stdout);
+    }
+    let run = verified(&edited(&table, &[("edges", "6854401")]), "--memory 16700K");
     assert_eq!((run.code, verdicts(&run)), (1, vec!["wrong"]));
     assert_refused("verify results/eleven.csv --time-limit 20ms", 3, "--time-limit");
 }
