@@ -32,7 +32,7 @@ fn each_limit_is_refused_by_name() {
 
 #[test]
 fn a_refused_layout_still_gets_its_counts() {
-    let run = run("analyze -w 13 -H 4 -m 4,5,6 --memory 1G --format json");
+    let run = run("analyze -w 13 -H 4 -m 4,5,6 --memory 20M --format json");
     let record: serde_json::Value = serde_json::from_str(&run.stdout).unwrap();
     assert_eq!(
         (run.code, &record["status"], &record["components"]),
@@ -90,7 +90,7 @@ fn a_signal_ends_any_long_command_with_130() {
 
 #[test]
 fn a_sweep_names_the_smallest_layout_that_it_had_to_leave() {
-    let run = run("sweep -w 12..14 -H 4 -m 6,6,6 --memory 1G --out -");
+    let run = run("sweep -w 12..14 -H 4 -m 6,6,6 --memory 24M --out -");
     assert_eq!((run.code, run.stdout.matches("too_large").count()), (0, 3));
     assert!(run.stderr.contains("smallest layout past a limit was -w 12 "), "{}", run.stderr);
 }

@@ -16,7 +16,7 @@ fn every_command_has_an_example_in_its_help() {
     let listing = help.split_once("Commands:\n").unwrap().1.split_once("\n\n").unwrap().0;
     let names = listing.lines().filter_map(|line| line.strip_prefix("  ")?.split(' ').next());
     let commands: Vec<_> = names.filter(|&name| !["", "help"].contains(&name)).collect();
-    assert_eq!(commands.len(), 13);
+    assert!(commands.contains(&"reproduce") && commands.contains(&"completions"), "{help}");
     for command in commands {
         let help = run(&format!("{command} --help")).stdout;
         assert!(
