@@ -1,0 +1,26 @@
+//! The Python module. It converts arguments and results, and the library does the rest.
+
+// Each imports only from those before it.
+mod errors;
+
+mod arguments;
+mod results;
+
+mod job;
+
+mod graph;
+mod layout;
+mod sweep;
+mod table;
+
+use pyo3::prelude::*;
+
+#[pymodule]
+mod _native {
+    #[pymodule_export]
+    use super::{layout::Layout, layout::design, sweep::sweep, table::DistanceTable};
+
+    #[pymodule_export]
+    #[allow(non_upper_case_globals)]
+    const __version__: &str = env!("CARGO_PKG_VERSION");
+}
