@@ -6,7 +6,7 @@ use std::fmt::Display;
 use num_bigint::BigUint;
 
 use crate::analysis::{Record, Status};
-use crate::search::Mean;
+use crate::search::{ByShape, Mean};
 use crate::sheet::Decimal;
 
 /// The decimal places of a mean that no spreadsheet has shortened.
@@ -86,14 +86,15 @@ fn finer(a: Option<Decimal>, b: Option<Decimal>) -> Option<Decimal> {
 impl Graph {
     pub(super) fn new(record: Record) -> Self {
         let longest = record.longest.as_ref();
+        let by_shape = record.by_shape.as_ref();
         let witness = |end: usize| longest.map(|(_, ends)| record.layout.show(&ends[end]));
         Self {
             diameter: record.diameter(),
             component_diameter: record.component_diameter(),
             diameter_at_least: longest.map(|&(moves, _)| moves),
             witnesses: [0, 1].map(|end| witness(end).unwrap_or_default()),
-            radius: None,
-            mean_distance: None,
+            radius: by_shape.map(|by_shape| by_shape.radius),
+            mean_distance: by_shape.and_then(ByShape::mean_distance).map(decimal),
             positions: record.positions,
             edges: record.edges,
             components: record.components,

@@ -10,12 +10,12 @@ use super::answer::{Answer, Graph, WorstCase, decimal};
 use super::columns::{Columns, Kind};
 use super::row::Row;
 use super::sets::Sets;
-use crate::analysis::{Status, Wanted, analyze};
+use crate::analysis::{Status, Wanted, analyze, forecast};
 use crate::control::Control;
 use crate::error::{Error, Result};
 use crate::graph::{Counts, MAX_SHAPES, Shapes, factorial};
 use crate::puzzle::Layout;
-use crate::search;
+use crate::search::{self, Forecast};
 
 /// A search of more vertices needs terabytes. Shards expect such a layout to be counted only.
 const MAX_SEARCHED: u128 = 1 << 43;
@@ -143,30 +143,27 @@ impl Job {
         self.counting_cost() + search * searches
     }
 
-    /// The bytes that its searches need to be made whole, if it has any that can be made.
-    pub fn memory(&self, control: &Control) -> Option<u128> {
-        match &self.question {
-            Question::Counts => None,
-            Question::Diameter | Question::ByShape => {
-                search::diameter_memory(&self.graph, control).ok()
+    /// The memory and the time that its searches take, if it has any and can be counted.
+    pub fn forecast(&self, control: &Control) -> Option<Forecast> {
+        let forecast = match &self.question {
+            Question::Counts => return None,
+            Question::Diameter => forecast(&self.graph, Wanted::Diameter, control),
+            Question::ByShape => forecast(&self.graph, Wanted::ByShape, control),
+            Question::WorstCase(sets) => {
+                let [starts, goals] = sets.on(&self.graph).ok()?;
+                Forecast::of_distances(&self.graph, &[starts], &[goals], control)
             }
-            Question::WorstCase(_) => None,
-        }
+        };
+        forecast.ok()
     }
 
-    /// Whether its searches will be refused as too large.
-    pub fn is_refused(&self, control: &Control) -> bool {
-        self.memory(control)
-            .map_or(self.vertices.is_none(), |bytes| bytes > control.memory().into())
-    }
-
-    /// Answers the question. A job that meets a limit still has a row, and any other error is one.
+    /// Answers the question. A job that meets a limit still has its row, but no other error has.
     pub fn run(&self, control: &Control) -> Result<Finished> {
         let start = Instant::now();
         let finished = match &self.question {
             Question::Counts => self.analyze(Wanted::Counts, control),
             Question::Diameter => self.analyze(Wanted::Diameter, control),
-            Question::ByShape => self.analyze(Wanted::Diameter, control),
+            Question::ByShape => self.analyze(Wanted::ByShape, control),
             Question::WorstCase(sets) => self.find_worst_case(sets, control),
         };
         Ok(Finished { time: start.elapsed(), ..finished? })

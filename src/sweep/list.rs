@@ -53,6 +53,12 @@ fn beyond_the_base(bytes: u128) -> u128 {
     bytes.saturating_sub(2 << 20)
 }
 
+/// `control`, with so many bytes less to use.
+fn less(control: &Control, bytes: u128) -> Control {
+    let bytes = u64::try_from(bytes).unwrap_or(u64::MAX);
+    control.clone().with_memory(control.memory().saturating_sub(bytes))
+}
+
 /// The layouts that the grids have named so far.
 struct Listing<'a> {
     control: &'a Control,
@@ -251,7 +257,7 @@ impl Sweep {
         let own = self.rows_in(table).map(|row| memory_of_row(row.layout())).sum::<u128>();
         let held = self.memory() + table.rows().map(memory).sum::<u128>().saturating_sub(own);
         control.check_memory(beyond_the_base(held), "the table")?;
-        Ok(control.clone().with_memory(control.memory() - beyond_the_base(held) as u64))
+        Ok(less(control, beyond_the_base(held)))
     }
 
     /// Writes a CSV table of the layouts, with the positions of each and the limit on memory that
@@ -263,6 +269,8 @@ impl Sweep {
         let header = [&LAYOUT_FIELDS, sets, &["positions", "memory"]].concat();
         out.write_record(header).map_err(io_error)?;
         let held = beyond_the_base(self.memory());
+        let whole = control;
+        let control = less(whole, held);
         let place = |(layout, job): &(&Layout, &Job)| key(layout, job.question.sets());
         for (layout, job) in self.entries().sorted_by_cached_key(place) {
             control.check()?;
@@ -271,8 +279,9 @@ impl Sweep {
                 cells.extend([sets.from.clone(), sets.to.clone()]);
             }
             let positions = Counts::of(layout).ok().map(|counts| counts.positions);
-            let limit = |bytes: u128| control.limit_for(bytes.saturating_add(held));
-            let memory = job.memory(control).and_then(|bytes| u64::try_from(limit(bytes)).ok());
+            let limit = |bytes: u128| whole.limit_for(bytes.saturating_add(held));
+            let cost = job.forecast(&control).and_then(|forecast| forecast.cost);
+            let memory = cost.and_then(|cost| u64::try_from(limit(cost.memory)).ok());
             cells.extend([positions.iter().join(""), memory.iter().join("")]);
             out.write_record(cells).map_err(io_error)?;
         }

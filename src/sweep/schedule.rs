@@ -63,7 +63,8 @@ struct Task {
 impl Task {
     fn new(job: Job, control: &Control) -> Self {
         let is_large = job.vertices().is_none_or(|vertices| vertices > SMALL);
-        let hopeless = job.question != Question::Counts && is_large && job.is_refused(control);
+        let fits = || job.forecast(control).is_some_and(|forecast| forecast.fits);
+        let hopeless = job.question != Question::Counts && is_large && !fits();
         let cost = if hopeless { job.counting_cost() } else { job.cost() };
         Self { job, cost: cost as f64, hopeless }
     }
@@ -143,7 +144,8 @@ impl<'a> Crew<'a> {
     /// Runs a task if it fits whole into a share of the memory. Its row must not depend on how
     /// many threads share that, so any other waits until it can have all.
     fn run_in_share(&self, task: &Task, share: &Control) -> Result<Option<Finished>> {
-        if task.job.memory(share).is_some_and(|bytes| bytes > share.memory().into()) {
+        let cost = task.job.forecast(share).and_then(|forecast| forecast.cost);
+        if cost.is_some_and(|cost| cost.parts > 1) {
             return Ok(None);
         }
         let finished = self.run(task, share)?;

@@ -1,6 +1,7 @@
 //! Sweeps, and the tables, plots and exports that come of them.
 
 mod arrays;
+mod by_shape;
 mod crosstabs;
 mod editors;
 mod export;
