@@ -40,7 +40,7 @@ pub fn with_bar<T>(control: Control, job: impl FnOnce(&Control) -> T) -> T {
     }))
 }
 
-fn describe(Progress { search, level, diameter, .. }: Progress) -> String {
+pub fn describe(Progress { search, level, diameter, .. }: Progress) -> String {
     let Some(stage) = diameter else { return format!("search {search}, level {level}") };
     let part = match stage.parts {
         1 => String::new(),

@@ -17,6 +17,8 @@ pub struct Experiment {
     pub out: Option<PathBuf>,
     /// The file that takes the time of each layout.
     pub timings: Option<PathBuf>,
+    /// The folder in which the work on unfinished layouts is saved.
+    pub checkpoint: Option<PathBuf>,
     /// The part to compute.
     pub shard: Option<Shard>,
     /// The time that each layout may take.
@@ -63,7 +65,7 @@ impl Experiment {
     }
 
     /// Computes the whole table in memory, under [`self.control(control)`](Self::control). It
-    /// writes no file: [`run_with_files`](Self::run_with_files) does.
+    /// writes no table: [`run_with_files`](Self::run_with_files) does.
     pub fn run(&self, control: &Control) -> Result<Table> {
         let control = self.control(control);
         let mut table = Table::default();

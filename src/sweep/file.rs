@@ -14,6 +14,8 @@ use super::shared::{Saved, SharedFile, if_found};
 use super::{Store, Table};
 use crate::error::{Error, Result, bad_input};
 
+/// A row outlives the process as soon as it is written, and a power cut after this long.
+const SYNC_INTERVAL: Duration = Duration::from_secs(1);
 /// How long to wait at the end for an editor to finish saving, and how often to look.
 const PATIENCE: Duration = Duration::from_secs(3);
 const GLANCE: Duration = Duration::from_millis(20);
@@ -227,7 +229,11 @@ impl Store for TableFile {
             }
         }
         self.catch_up()?;
-        self.file.sync().map_err(Error::file(&self.name))
+        self.file.sync(SYNC_INTERVAL).map_err(Error::file(&self.name))
+    }
+
+    fn sync(&mut self) -> Result<()> {
+        self.file.sync(Duration::ZERO).map_err(Error::file(&self.name))
     }
 }
 

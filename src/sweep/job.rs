@@ -1,24 +1,28 @@
 //! One question about one graph: what it costs, what memory it needs, and how it is answered.
 
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use itertools::Itertools;
 use num_bigint::BigUint;
+use xxhash_rust::xxh64::xxh64;
 
 use super::answer::{Answer, Graph, WorstCase, decimal};
 use super::columns::{Columns, Kind};
 use super::row::Row;
 use super::sets::Sets;
-use crate::analysis::{Status, Wanted, analyze, forecast};
+use crate::analysis::{Status, Wanted, analyze_saving, forecast};
 use crate::control::Control;
 use crate::error::{Error, Result};
 use crate::graph::{Counts, MAX_SHAPES, Shapes, factorial};
 use crate::puzzle::Layout;
 use crate::search::{self, Forecast};
 
-/// A search of more vertices needs terabytes. Shards expect such a layout to be counted only.
+/// Few machines can search more vertices. Shards expect such a layout to be counted only.
 const MAX_SEARCHED: u128 = 1 << 43;
+/// Searches of fewer vertices take less time than saving them would.
+const MIN_SAVED: u128 = 1_000_000;
 
 /// What a row is to say. Of the first three, each takes in those before it.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -128,10 +132,15 @@ impl Job {
         20_000 + 50 * self.shapes as u128 * (self.graph.wagons() + self.graph.tracks()) as u128
     }
 
-    /// What the whole job costs, in that unit. It depends on the layout alone, so that shards on
-    /// different machines agree. The formula is fitted to timings: the searches that a diameter
-    /// takes grow slowly with the shapes, and each shape has an overhead.
+    /// What a shard expects the whole job to cost, in that unit. It depends on the layout alone, so
+    /// that shards on different machines agree.
     pub fn cost(&self) -> u128 {
+        if self.vertices().is_some() { self.searching_cost() } else { self.counting_cost() }
+    }
+
+    /// What it costs if its searches are made. The formula is fitted to timings: the searches that
+    /// a diameter takes grow slowly with the shapes, and each shape has an overhead.
+    pub fn searching_cost(&self) -> u128 {
         let shapes = self.shapes as u128;
         let searches = match self.question {
             Question::Counts => 0,
@@ -139,8 +148,18 @@ impl Job {
             Question::ByShape => shapes,
             Question::WorstCase(_) => 1,
         };
-        let search = self.vertices().map_or(0, |vertices| vertices + 3000 * shapes);
-        self.counting_cost() + search * searches
+        self.counting_cost() + searches * (self.vertices.unwrap_or(MAX_SEARCHED) + 3000 * shapes)
+    }
+
+    /// Its own folder within a sweep's `checkpoint`, if it has searches that are worth saving.
+    pub fn folder(&self, checkpoint: Option<&Path>) -> Option<PathBuf> {
+        if self.question == Question::Counts || self.vertices.is_some_and(|few| few < MIN_SAVED) {
+            return None;
+        }
+        // The tracks may be too many for the name of a folder.
+        let job = format!("{:?} {:?}", self.graph.capacities(), self.question);
+        let (puzzle, w) = (self.graph.puzzle(), self.graph.wagons());
+        Some(checkpoint?.join(format!("{puzzle}-{w}-{:016x}", xxh64(job.as_bytes(), 0))))
     }
 
     /// The memory and the time that its searches take, if it has any and can be counted.
@@ -158,19 +177,26 @@ impl Job {
     }
 
     /// Answers the question. A job that meets a limit still has its row, but no other error has.
-    pub fn run(&self, control: &Control) -> Result<Finished> {
+    pub fn run(&self, checkpoint: Option<&Path>, control: &Control) -> Result<Finished> {
         let start = Instant::now();
+        let folder = self.folder(checkpoint);
+        let analyze = |wanted| self.analyze(wanted, folder.as_deref(), control);
         let finished = match &self.question {
-            Question::Counts => self.analyze(Wanted::Counts, control),
-            Question::Diameter => self.analyze(Wanted::Diameter, control),
-            Question::ByShape => self.analyze(Wanted::ByShape, control),
+            Question::Counts => analyze(Wanted::Counts),
+            Question::Diameter => analyze(Wanted::Diameter),
+            Question::ByShape => analyze(Wanted::ByShape),
             Question::WorstCase(sets) => self.find_worst_case(sets, control),
         };
         Ok(Finished { time: start.elapsed(), ..finished? })
     }
 
-    fn analyze(&self, wanted: Wanted, control: &Control) -> Result<Finished> {
-        let mut record = analyze(&self.graph, wanted, control)?;
+    fn analyze(
+        &self,
+        wanted: Wanted,
+        folder: Option<&Path>,
+        control: &Control,
+    ) -> Result<Finished> {
+        let mut record = analyze_saving(&self.graph, wanted, folder, control)?;
         Ok(Finished {
             positions: record.positions.clone(),
             limit: record.limit.take(),

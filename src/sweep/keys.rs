@@ -15,7 +15,7 @@ use crate::control::{Engine, MAX_THREADS, parse_memory};
 use crate::error::{Error, Result, bad_input};
 use crate::sheet;
 
-const KEYS: &str = "a grid has wagons, headshunt, s, sidings, piles, only, sample, seed, no-diameter, by-shape, from and to, and a sweep has out, timings, shard, time-limit, memory, threads and engine";
+const KEYS: &str = "a grid has wagons, headshunt, s, sidings, piles, only, sample, seed, no-diameter, by-shape, from and to, and a sweep has out, timings, checkpoint, shard, time-limit, memory, threads and engine";
 
 /// The keys at the top of a file, or under one `[[grid]]`.
 #[derive(Deserialize)]
@@ -39,6 +39,7 @@ struct Keys {
     // These are for the top alone.
     out: Key<PathBuf>,
     timings: Key<PathBuf>,
+    checkpoint: Key<PathBuf>,
     shard: Key<Shard>,
     #[serde(alias = "time_limit")]
     time_limit: Key<humantime::Duration>,
@@ -88,6 +89,7 @@ impl Experiment {
             grids: Vec::new(),
             out: value(top.out.take()),
             timings: value(top.timings.take()),
+            checkpoint: value(top.checkpoint.take()),
             shard: value(top.shard.take()),
             time_limit: value(top.time_limit.take()).map(Into::into),
             memory: value(top.memory.take()).map(|memory| memory.0),
@@ -115,6 +117,7 @@ impl Keys {
         let for_the_top = [
             place(&self.out),
             place(&self.timings),
+            place(&self.checkpoint),
             place(&self.shard),
             place(&self.time_limit),
             place(&self.memory),

@@ -2,10 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use itertools::Itertools;
+use serde_json::{Value, json};
 
 use super::columns::{Columns, Kind, LAYOUT_FIELDS};
 use super::grid::Combination;
@@ -18,7 +19,7 @@ use crate::control::Control;
 use crate::error::{Error, Result, bad_input};
 use crate::graph::Counts;
 use crate::puzzle::Layout;
-use crate::setting::Setting::{self, Only, Sample};
+use crate::setting::Setting::{self, Checkpoint, Only, Sample};
 use crate::sheet::io_error;
 
 /// The layouts of some grids, ready to run.
@@ -28,6 +29,7 @@ pub struct Sweep {
     jobs: Vec<Job>,
     pub(super) columns: Columns,
     pub(super) time_limit: Option<Duration>,
+    pub(super) checkpoint: Option<PathBuf>,
     no_puzzles: usize,
     empty_sets: usize,
     reordered: Option<Vec<usize>>,
@@ -51,12 +53,6 @@ fn memory_of_row(layout: &Layout) -> u128 {
 /// A short list and table are among the buffers that any process is allowed.
 fn beyond_the_base(bytes: u128) -> u128 {
     bytes.saturating_sub(2 << 20)
-}
-
-/// `control`, with so many bytes less to use.
-fn less(control: &Control, bytes: u128) -> Control {
-    let bytes = u64::try_from(bytes).unwrap_or(u64::MAX);
-    control.clone().with_memory(control.memory().saturating_sub(bytes))
 }
 
 /// The layouts that the grids have named so far.
@@ -171,6 +167,11 @@ impl Sweep {
     pub fn new(experiment: &Experiment, control: &Control) -> Result<Self> {
         let grids = &experiment.grids;
         let columns = columns(grids)?;
+        if experiment.checkpoint.is_some() && columns.kind == Kind::WorstCases {
+            bad_input!(
+                "{Checkpoint} saves the searches of a diameter, and a worst case has only one"
+            );
+        }
         Grid::check_size(grids)?;
         let mut listing = Listing {
             control,
@@ -192,6 +193,7 @@ impl Sweep {
             jobs,
             columns,
             time_limit: experiment.time_limit,
+            checkpoint: experiment.checkpoint.clone(),
             no_puzzles: listing.no_puzzles,
             empty_sets: listing.empty_sets,
             reordered: listing.reordered,
@@ -257,20 +259,19 @@ impl Sweep {
         let own = self.rows_in(table).map(|row| memory_of_row(row.layout())).sum::<u128>();
         let held = self.memory() + table.rows().map(memory).sum::<u128>().saturating_sub(own);
         control.check_memory(beyond_the_base(held), "the table")?;
-        Ok(less(control, beyond_the_base(held)))
+        Ok(control.clone().with_memory(control.memory() - beyond_the_base(held) as u64))
     }
 
-    /// Writes a CSV table of the layouts, with the positions of each and the limit on memory that
-    /// its search needs. That is empty if no search is asked for, or if none could be made.
+    /// Writes a CSV table of the layouts, with the positions of each and the forecast of its
+    /// searches. That is empty if no search is asked for.
     pub fn write_sizes(&self, control: &Control, out: impl Write) -> Result<()> {
+        const FORECAST: [&str; 4] = ["memory", "fits", "parts", "seconds"];
+        let control = &self.left_for_searches(&Table::default(), control)?;
         let mut out = csv::Writer::from_writer(out);
-        let sets: &[&str] =
-            if self.columns.kind == Kind::WorstCases { &["from", "to"] } else { &[] };
-        let header = [&LAYOUT_FIELDS, sets, &["positions", "memory"]].concat();
+        let is_worst_case = self.columns.kind == Kind::WorstCases;
+        let sets: &[&str] = if is_worst_case { &["from", "to"] } else { &[] };
+        let header = [&LAYOUT_FIELDS, sets, &["positions"], &FORECAST].concat();
         out.write_record(header).map_err(io_error)?;
-        let held = beyond_the_base(self.memory());
-        let whole = control;
-        let control = less(whole, held);
         let place = |(layout, job): &(&Layout, &Job)| key(layout, job.question.sets());
         for (layout, job) in self.entries().sorted_by_cached_key(place) {
             control.check()?;
@@ -278,11 +279,15 @@ impl Sweep {
             if let Some(sets) = job.question.sets() {
                 cells.extend([sets.from.clone(), sets.to.clone()]);
             }
-            let positions = Counts::of(layout).ok().map(|counts| counts.positions);
-            let limit = |bytes: u128| whole.limit_for(bytes.saturating_add(held));
-            let cost = job.forecast(&control).and_then(|forecast| forecast.cost);
-            let memory = cost.and_then(|cost| u64::try_from(limit(cost.memory)).ok());
-            cells.extend([positions.iter().join(""), memory.iter().join("")]);
+            cells.push(Counts::of(layout).map_or(String::new(), |all| all.positions.to_string()));
+            let forecast = match job.forecast(control) {
+                Some(forecast) => forecast.to_json(control),
+                None if job.question == Question::Counts => Value::Null,
+                None => json!({ "fits": false }),
+            };
+            for value in FORECAST.map(|key| &forecast[key]) {
+                cells.push(if value.is_null() { String::new() } else { value.to_string() });
+            }
             out.write_record(cells).map_err(io_error)?;
         }
         Ok(out.flush()?)

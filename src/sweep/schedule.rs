@@ -65,7 +65,7 @@ impl Task {
         let is_large = job.vertices().is_none_or(|vertices| vertices > SMALL);
         let fits = || job.forecast(control).is_some_and(|forecast| forecast.fits);
         let hopeless = job.question != Question::Counts && is_large && !fits();
-        let cost = if hopeless { job.counting_cost() } else { job.cost() };
+        let cost = if hopeless { job.counting_cost() } else { job.searching_cost() };
         Self { job, cost: cost as f64, hopeless }
     }
 
@@ -212,6 +212,13 @@ impl<S: Store, W: Watcher> Clerk<'_, S, W> {
         self.headway.done += rows.len();
         self.store.add(Table::new(self.sweep.columns, rows))?;
         for (task, finished) in arrivals {
+            if let Some(folder) = task.job.folder(self.sweep.checkpoint.as_deref())
+                && finished.row.status() == Status::Exact
+            {
+                self.store.sync()?;
+                // If this fails, the folder only takes up space.
+                let _ = std::fs::remove_dir_all(folder);
+            }
             self.pace.finish(task.cost, self.start.elapsed());
             self.watcher.finished(finished)?;
         }
@@ -234,7 +241,8 @@ impl Sweep {
         control: &Control,
         watcher: &mut impl Watcher,
     ) -> Result<()> {
-        self.run_with(&Job::run, store, control, watcher)
+        let runner = |job: &Job, control: &Control| job.run(self.checkpoint.as_deref(), control);
+        self.run_with(&runner, store, control, watcher)
     }
 
     /// The same for a table's file, which is sorted at the end unless a new row disagrees with an
@@ -304,7 +312,7 @@ fn a_failed_self_check_ends_the_sweep_and_is_never_a_row() {
     let sweep = super::Experiment::parse("wagons = '2..5'").unwrap().sweep().unwrap();
     let faulty = |job: &Job, control: &Control| match job.graph.wagons() {
         4 => Err(Error::Internal("a bit has flipped".into())),
-        _ => job.run(control),
+        _ => job.run(None, control),
     };
     let mut table = Table::default();
     let outcome = sweep.run_with(&faulty, &mut table, &Control::default().with_threads(1), &mut ());

@@ -10,8 +10,6 @@ use std::time::{Duration, Instant, SystemTime};
 
 use xxhash_rust::xxh64::Xxh64;
 
-/// What is appended outlives the process at once, and a power cut after this long.
-const SYNC_INTERVAL: Duration = Duration::from_secs(1);
 /// A file that has not changed for this long is taken to have been saved.
 const STILL: Duration = Duration::from_millis(300);
 
@@ -126,9 +124,9 @@ impl SharedFile {
         Ok(true)
     }
 
-    /// Sends to the disk what has waited long enough.
-    pub fn sync(&mut self) -> io::Result<()> {
-        match self.unsynced.take_if(|(_, oldest)| oldest.elapsed() >= SYNC_INTERVAL) {
+    /// Sends to the disk what has been appended, if it has waited for so long.
+    pub fn sync(&mut self, after: Duration) -> io::Result<()> {
+        match self.unsynced.take_if(|(_, oldest)| oldest.elapsed() >= after) {
             Some((file, _)) => file.sync_data(),
             None => Ok(()),
         }
@@ -139,9 +137,7 @@ impl SharedFile {
         let mut digest = Xxh64::new(0);
         digest.update(bytes);
         if digest.digest() == self.digest.digest() {
-            if let Some((file, _)) = self.unsynced.take() {
-                file.sync_data()?;
-            }
+            self.sync(Duration::ZERO)?;
             return Ok(!self.has_changed());
         }
         // Under the lock one name is enough, and the next run clears up after one that was killed.

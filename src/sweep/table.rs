@@ -46,6 +46,10 @@ pub trait Store {
     fn table(&self) -> &Table;
     /// Keeps some more. A sweep calls this at its start and often afterwards, even with none.
     fn add(&mut self, rows: Table) -> Result<()>;
+    /// Makes the rows so far safe from a power cut, since the work behind one is to be deleted.
+    fn sync(&mut self) -> Result<()> {
+        Ok(())
+    }
 }
 
 impl Store for Table {

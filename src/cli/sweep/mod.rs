@@ -43,7 +43,11 @@ pub struct Args {
     /// Append the time that each graph takes to this CSV file
     #[arg(long, value_name = "FILE")]
     timings: Option<PathBuf>,
-    /// List the layouts, with the positions and the bytes of memory of each, and compute nothing
+    /// Save the work on each long layout in this folder as it goes, and take it up from there
+    #[arg(long, value_name = "DIR")]
+    checkpoint: Option<PathBuf>,
+    /// List the layouts, with the positions, memory, parts and rough seconds of each, and compute
+    /// nothing
     #[arg(long)]
     dry_run: bool,
     #[command(flatten)]
@@ -64,6 +68,7 @@ impl Args {
             grids: file.grids,
             out: self.out.or(file.out).filter(|path| path.as_os_str() != "-"),
             timings: self.timings.or(file.timings),
+            checkpoint: self.checkpoint.or(file.checkpoint),
             shard: self.shard.or(file.shard),
             time_limit: self.time_limit.or(file.time_limit),
             memory: self.search.memory.or(file.memory),

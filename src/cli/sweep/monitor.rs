@@ -9,6 +9,7 @@ use inglenook::sweep::{Finished, Headway, Watcher};
 use num_bigint::BigUint;
 
 use crate::cli::output::note;
+use crate::cli::progress::describe;
 use crate::cli::tables::counted;
 
 const STEPS: u64 = 1000;
@@ -74,7 +75,7 @@ impl Watcher for Monitor {
         }
         if let Some((layout, search)) = &headway.current {
             line += &format!("; {layout}");
-            line.extend(search.map(|at| format!(", search {}, level {}", at.search, at.level)));
+            line.extend(search.map(|at| format!(", {}", describe(at))));
         }
         if self.bar.is_hidden() {
             note(line);

@@ -50,6 +50,9 @@ fn a_dry_run_gives_sizes_and_touches_no_file() {
     assert_eq!(column(&sizes, "positions")[0], "2136960");
     assert!(column(&sizes, "memory")[0].parse::<u64>().unwrap() > 2_136_960 / 8);
     assert_eq!(column(&sizes, "memory").last(), Some(&""));
+    let ends = |heading| [column(&sizes, heading)[0], column(&sizes, heading).pop().unwrap()];
+    assert_eq!([ends("fits"), ends("parts")], [["true", "false"], ["1", ""]]);
+    assert!(ends("seconds")[0].parse::<f64>().unwrap() > 0.0);
     assert!(!folder.path("t.csv").exists());
 }
 

@@ -135,9 +135,31 @@ fn a_signal_stops_a_long_search_and_a_second_sweep_is_refused_until_then() {
 #[test]
 fn a_signal_stops_the_set_up_of_a_layout_with_many_piles() {
     let folder = Folder::new();
-    let child = folder.start_until("sweep -w 2 -s 2,299 --piles 2 --threads 1 --out t.csv", 2);
-    assert_eq!(signalled(child, "TERM").code, 130);
+    let sweep = "sweep -w 2 -s 2,299 --piles 2 --by-shape --threads 1 --out t.csv";
+    assert_eq!(signalled(folder.start_until(sweep, 2), "TERM").code, 130);
     assert_eq!(column(&folder.read("t.csv"), "s"), ["2"]);
+}
+
+#[test]
+fn a_checkpoint_is_taken_up_and_then_removed() {
+    let folder = Folder::new();
+    let grid = "sweep -w 3,8 --by-shape --threads 1";
+    let sweep = format!("{grid} --checkpoint work --out t.csv");
+    let saved = || {
+        let layouts = std::fs::read_dir(folder.path("work")).into_iter().flatten().flatten();
+        let files = layouts.flat_map(|layout| std::fs::read_dir(layout.path())).flatten().flatten();
+        files.filter(|file| file.path().extension().is_some_and(|end| end == "inglenook")).count()
+    };
+    let mut child = folder.start_until(&sweep, 0);
+    while saved() == 0 {
+        assert!(child.try_wait().unwrap().is_none(), "nothing was saved");
+    }
+    child.kill().unwrap();
+    child.wait().unwrap();
+    folder.run(&sweep);
+    assert_eq!(folder.read("t.csv"), folder.run(grid));
+    assert_eq!(std::fs::read_dir(folder.path("work")).unwrap().count(), 0);
+    folder.expect("sweep --to train --checkpoint work", 2, "a worst case has only one");
 }
 
 #[cfg(unix)]

@@ -76,6 +76,21 @@ fn a_layout_that_needs_more_than_one_threads_share_of_memory_waits_for_all_of_it
 }
 
 #[test]
+fn a_diameter_in_parts_has_the_same_row_on_any_threads() {
+    let folder = Folder::new();
+    let grid = "sweep -w 3,9 -H 4 -m 3,3";
+    let need = |flags: &str| folder.run(&format!("{grid} --dry-run {flags}"));
+    let whole: u64 = column(&need(""), "memory")[1].parse().unwrap();
+    let memory = format!("--memory {}", whole - 1000);
+    assert_ne!(column(&need(&memory), "parts")[1], "1");
+    for memory in [memory, format!("--memory {whole}")] {
+        let run =
+            |threads| folder.expect(&format!("{grid} {memory} --threads {threads}"), 0, "2 exact");
+        assert_eq!(run(1).stdout, run(2).stdout);
+    }
+}
+
+#[test]
 fn a_layout_that_no_machine_could_search_is_counted() {
     let run = Folder::new().expect("sweep -w 30 -H 5 -m 8,9,20", 0, "1 too_large");
     assert_eq!(column(&run.stdout, "components"), ["5191778592000"]);
@@ -243,14 +258,16 @@ fn a_sweep_says_when_its_witnesses_have_the_tracks_in_another_order() {
 #[test]
 fn the_library_runs_an_experiment_with_its_own_engine_and_memory() {
     let cells = |keys: &str, engine, field| {
-        let experiment = Experiment::parse(&format!("wagons = '3..4' \n {keys}")).unwrap();
+        let experiment =
+            Experiment::parse(&format!("wagons = 4 \n s = 2 \n sidings = '1..3' \n {keys}"))
+                .unwrap();
         let table = experiment.run(&Control::default().with_engine(engine)).unwrap();
         table.rows().map(|row| row.cell(field)).collect_vec()
     };
     let witnesses = |keys, engine| cells(keys, engine, "witness_to");
     assert_ne!(witnesses("", Engine::Fast), witnesses("", Engine::Reference));
     assert_eq!(witnesses("engine = 'reference'", Engine::Fast), witnesses("", Engine::Reference));
-    assert_eq!(cells("memory = '1K'", Engine::Fast, "status"), ["too_large"; 2]);
+    assert_eq!(cells("memory = '1K'", Engine::Fast, "status"), ["too_large"; 6]);
 }
 
 #[test]
