@@ -11,6 +11,7 @@ use std::fmt::Display;
 use itertools::Itertools;
 use serde::Serialize;
 
+#[cfg(feature = "plot")]
 pub(super) use classic::FIGURES;
 pub use classic::Histogram;
 

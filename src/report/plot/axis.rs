@@ -85,7 +85,7 @@ impl Axis {
     pub fn upwards(Extent { low, high, whole }: Extent, length: i32) -> Self {
         let span = high.max(0.0) - low.min(0.0);
         let margin = if span > 1e-290 { MARGIN * span } else { 1.0 };
-        let low = if low < 0.0 { low - margin } else { 0.0 };
+        let low = low.min(0.0) - margin / 2.0;
         let high = high.max(0.0) + margin;
         Self::linear(Extent { low, high, whole }, length, |_| 5 * SMALL / 2)
     }

@@ -5,6 +5,7 @@ use std::path::Path;
 use std::str::FromStr;
 use std::sync::Arc;
 
+use krilla::configure::{ConfigurationBuilder, PdfVersion};
 use krilla::page::PageSettings;
 use krilla_svg::SurfaceExt;
 use resvg::{tiny_skia, usvg};
@@ -129,7 +130,11 @@ fn missing_glyph(group: &usvg::Group) -> Option<&str> {
 fn pdf(tree: &usvg::Tree) -> Result<Vec<u8>> {
     let size = krilla::geom::Size::from_wh(tree.size().width(), tree.size().height());
     let size = size.expect("a size is positive");
-    let mut document = krilla::Document::new();
+    // pdfTeX warns of a figure in a later version than its own.
+    let configuration = ConfigurationBuilder::new().with_version(PdfVersion::Pdf14);
+    let configuration = configuration.finish().map_err(failed)?;
+    let settings = krilla::SerializeSettings { configuration, ..Default::default() };
+    let mut document = krilla::Document::new_with(settings);
     let mut page = document.start_page_with(PageSettings::new(size));
     page.surface().draw_svg(tree, size, krilla_svg::SvgSettings::default());
     page.finish();

@@ -2,10 +2,14 @@
 
 use std::cmp::Ordering;
 
+use itertools::Itertools;
+use unicase::UniCase;
+
 use crate::sheet::{Decimal, Line, Sheet};
 
 /// A cell that sorts as a number, or a list of numbers, if it is one, and otherwise as text.
-#[derive(Clone, Debug, Default, PartialEq)]
+/// Cells that differ only in letter case or in spacing are one key.
+#[derive(Clone, Debug)]
 pub struct Key {
     /// None is NaN.
     numbers: Vec<f64>,
@@ -38,12 +42,12 @@ impl Key {
 
     /// Any cell. Spaces make it a list, as in the capacities `3 100`.
     pub fn of(sheet: &Sheet, row: &Line, column: usize) -> Self {
-        let text = row.text(column);
+        let text = row.text(column).split_whitespace().join(" ");
         match sheet.decimal(row, column) {
             Ok(Some(number)) if !text.contains(' ') => Self::value(&number),
             _ => {
                 let numbers = text.split(' ').map_while(|word| word.parse::<u32>().ok());
-                Self { numbers: numbers.map(f64::from).collect(), text: text.into() }
+                Self { numbers: numbers.map(f64::from).collect(), text }
             }
         }
     }
@@ -54,12 +58,18 @@ impl Key {
     }
 }
 
+impl PartialEq for Key {
+    fn eq(&self, other: &Self) -> bool {
+        self.cmp(other).is_eq()
+    }
+}
+
 impl Eq for Key {}
 
 impl Ord for Key {
     fn cmp(&self, other: &Self) -> Ordering {
         let by_numbers = self.numbers.partial_cmp(&other.numbers).expect("none is NaN");
-        by_numbers.then_with(|| self.text.cmp(&other.text))
+        by_numbers.then_with(|| UniCase::new(&self.text).cmp(&UniCase::new(&other.text)))
     }
 }
 

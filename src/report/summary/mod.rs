@@ -183,6 +183,10 @@ impl Question<'_> {
 
         for n in sheet.select(self.conditions)? {
             let row = &sheet.rows()[n];
+            let is_named = across == 0 || by.contains(&Some(0));
+            if n + 1 == sheet.rows().len() && !is_named && is_totals(sheet, row) {
+                bad_input!("line {} looks like a row of totals; delete it", row.number());
+            }
             let Some(key) = self.place_along(sheet, row, across)? else {
                 tally.remark(format!("with no {} left out", self.across));
                 continue;
@@ -264,6 +268,14 @@ impl Question<'_> {
             _ => self.by.iter().zip(values).map(part).join(", "),
         }
     }
+}
+
+/// Whether a row alone starts with such a word. Unless that is shown, its sums would pass for data.
+fn is_totals(sheet: &Sheet, row: &Line) -> bool {
+    let word = row.text(0);
+    let is_alone = || sheet.rows().iter().filter(|other| other.text(0) == word).count() == 1;
+    ["total", "totals", "grand total", "sum"].contains(&word.to_lowercase().trim_end_matches(':'))
+        && is_alone()
 }
 
 fn part((column, value): (&String, &Key)) -> String {

@@ -85,6 +85,15 @@ fn rows_and_columns_sort_as_numbers_with_decimal_commas_too() {
 }
 
 #[test]
+fn letter_case_and_spacing_make_no_new_row_and_totals_never_pass_for_data() {
+    let folder = Folder::new();
+    folder.write("t.csv", "box,n,time\nold one,1,2\nOLD\u{a0} one,2,3\nTotal,3,5\n");
+    let table = "table t.csv --columns n --value time --format csv";
+    assert_eq!(folder.run(&format!("{table} --rows box")), "box,1,2,3\nold one,2,3,\nTotal,,,5\n");
+    folder.expect(table, 2, "line 4 looks like a row of totals");
+}
+
+#[test]
 fn the_users_text_stays_text() {
     let folder = Folder::new();
     folder.write("t.csv", "note,wagons,diameter\n=a|b_c & <i>50%,1,2\n[x]\\y^~,1,3\n");
