@@ -1,57 +1,128 @@
 #!/usr/bin/env bash
-# Brings results/ up to date with experiments/: the tables, their summaries and the plots.
+# Brings results/ up to date with experiments/, and the tables of docs/findings.md with results/.
 #
-#   scripts/results.sh [FLAGS OF THE SWEEPS]
+#   scripts/results.sh [STAGE...] [FLAGS OF THE SWEEPS]
 #
-# A row that a table has already is kept, so a run that was stopped goes on where it was. To compute
-# everything afresh, delete results/*.csv and target/forty.csv first. `inglenook reproduce` writes
-# results/paper. INGLENOOK names a binary to use in place of a new build.
+# The stages are these, and with none named it runs them all:
+#
+#   paper     results/paper
+#   NAME      the sweep of experiments/NAME.toml
+#   verify    the second route, on the rows that it has not yet judged
+#   reports   the summaries, the plots and the tables of the findings
+#
+# Whatever is there already is kept, so a run that was stopped goes on where it was. To compute
+# everything afresh, delete results/*.csv and target/forty.csv first. INGLENOOK and SUMMARISE name
+# binaries to use in place of new builds.
 set -euo pipefail
 
-if [[ -n ${INGLENOOK:-} ]]; then
-    INGLENOOK=$(realpath -- "$(command -v -- "$INGLENOOK")")
-fi
-cd -- "$(dirname -- "$0")/.."
-mkdir -p results target
+# The quickest come first.
+sweeps=(forty classic-neighbours question-b eleven up-to-nine five-tracks radii worst-cases question-a ten
+    growth-unbounded growth-equal growth-tightest growth-lemma5 growth-w-w-1)
 
-inglenook() {
-    if [[ -n ${INGLENOOK:-} ]]; then
-        "$INGLENOOK" "$@"
-    else
-        cargo run --quiet --release -- "$@"
+stages=()
+while [[ $# -gt 0 && $1 != -* ]]; do
+    if [[ " paper ${sweeps[*]} verify reports " != *" $1 "* ]]; then
+        echo "error: the stages are paper ${sweeps[*]} verify reports, and not $1" >&2
+        exit 2
     fi
+    stages+=("$1")
+    shift
+done
+[[ ${#stages[@]} -gt 0 ]] || stages=(paper "${sweeps[@]}" verify reports)
+
+root=$(realpath -- "$(dirname -- "$0")/..")
+release=$(realpath -m -- "${CARGO_TARGET_DIR:-$root/target}/release")
+if [[ -z ${INGLENOOK:-} || -z ${SUMMARISE:-} ]]; then
+    cargo build --quiet --release --manifest-path "$root/Cargo.toml" --bins --example summarise
+fi
+inglenook=$(realpath -- "$(command -v -- "${INGLENOOK:-$release/inglenook}")")
+summariser=$(realpath -- "$(command -v -- "${SUMMARISE:-$release/examples/summarise}")")
+
+mkdir -p -- "$root/results" "$root/target"
+cd -- "$root/results"
+scratch=$(mktemp -d)
+trap 'rm -r -- "$scratch"' EXIT
+
+# into FILE COMMAND...: a command that fails leaves the old file as it was.
+into() {
+    "${@:2}" >"$scratch/output"
+    cp -- "$scratch/output" "$1"
 }
 
-# summarise FILE SUMMARY TABLE...: a summary that fails leaves the old file as it was.
-summarise() {
-    local text
-    text=$(cargo run --quiet --release --example summarise -- "${@:2}")
-    printf '%s\n' "$text" >"results/$1"
+# verify VERDICTS TABLE: adds a verdict for each row that has none, a few rows at a time.
+verify() {
+    [[ -s $1 ]] || echo puzzle,wagons,s,headshunt,capacities,verdict,detail >"$1"
+    awk -F, 'NR == FNR { judged[$1, $2, $3, $4, $5]; next }
+        /,exact(,|$)/ && !(($1, $2, $3, $4, $5) in judged)' "$1" "$2" >"$scratch/rows"
+    local rows
+    while mapfile -t -n 100 rows && [[ ${#rows[@]} -gt 0 ]]; do
+        { head -n 1 "$2" && printf '%s\n' "${rows[@]}"; } >"$scratch/batch.csv"
+        "$inglenook" verify "$scratch/batch.csv" >"$scratch/verdicts" || {
+            cat "$scratch/verdicts"
+            exit 1
+        }
+        tail -n +2 "$scratch/verdicts" >>"$1"
+    done <"$scratch/rows"
+}
+
+# Every row of up to nine wagons, about one in a hundred of ten, one in ten of eleven, and one of twelve.
+verify_all() {
+    local name
+    "$inglenook" merge up-to-nine.csv ten.csv five-tracks.csv eleven.csv question-?.csv growth-*.csv \
+        --out "$scratch/diameters.csv"
+    cp worst-cases.csv "$scratch"
+    for name in diameters worst-cases; do
+        awk -F, 'NR == 1 || $2 <= 9 || $2 == 10 && ++ten % 100 == 0 || $2 == 11 && ++eleven % 10 == 0 ||
+            /^cards,12,2,,1 12 12,/' "$scratch/$name.csv" >"$scratch/chosen.csv"
+        verify "verified-$name.csv" "$scratch/chosen.csv"
+    done
+}
+
+# Prints a page, with a fresh table under each comment that holds a `table` command.
+with_fresh_tables() {
+    local line stale=
+    while IFS= read -r line; do
+        [[ -n $stale && $line == '|'* ]] && continue
+        printf '%s\n' "$line"
+        stale=
+        if [[ $line =~ ^'<!-- inglenook '(table .*)' -->'$ ]]; then
+            xargs "$inglenook" <<<"${BASH_REMATCH[1]}"
+            stale=yes
+        fi
+    done <"$1"
 }
 
 # plot NAME FLAGS...
 plot() {
-    inglenook plot --out "results/$1.svg" "${@:2}"
+    "$inglenook" plot --out "$1.svg" --size 15x9.5 "${@:2}"
 }
 
-echo "== forty" >&2
-inglenook sweep experiments/forty.toml --out target/forty.csv "$@"
-for name in classic-neighbours question-b eleven up-to-nine ten-sample \
-    growth-equal growth-unbounded growth-tightest growth-lemma5 growth-w-w-1 question-a; do
-    echo "== $name" >&2
-    inglenook sweep "experiments/$name.toml" --out "results/$name.csv" "$@"
+reports() {
+    into up-to-nine-largest.csv "$summariser" largest up-to-nine.csv
+    into up-to-nine-more-room.csv "$summariser" more-room up-to-nine.csv
+    into worst-cases-largest.csv "$summariser" largest worst-cases.csv
+    into worst-cases-best.csv "$summariser" best worst-cases.csv
+
+    plot growth-inglenooks growth-w-w-1.csv --where puzzle=inglenook --by table,headshunt \
+        --bounds --curve '2ceil(w^2/2)+4w-4'
+    plot growth-cards growth-{w-w-1,unbounded}.csv --where puzzle=cards --by table \
+        --bounds --curve 'ceil(w^2/2)+2w-2'
+    plot growth-equal growth-equal.csv --by headshunt --curve w^2/2
+    plot growth-tightest growth-tightest.csv --where puzzle=inglenook --by headshunt --curve w^2
+
+    into ../docs/findings.md with_fresh_tables ../docs/findings.md
+}
+
+for stage in "${stages[@]}"; do
+    echo "== $stage" >&2
+    case $stage in
+    paper) "$inglenook" reproduce --out paper >/dev/null ;;
+    forty)
+        "$inglenook" sweep ../experiments/forty.toml --out ../target/forty.csv "$@"
+        into forty-summary.csv "$summariser" connectivity ../target/forty.csv
+        ;;
+    verify) verify_all ;;
+    reports) reports ;;
+    *) "$inglenook" sweep "../experiments/$stage.toml" --out "$stage.csv" "$@" ;;
+    esac
 done
-
-summarise forty-summary.csv connectivity target/forty.csv
-summarise up-to-nine-largest.csv largest results/up-to-nine.csv
-summarise up-to-nine-more-room.csv more-room results/up-to-nine.csv
-
-curves=(--bounds --curve w^2 --curve w^2/2)
-plot growth-inglenooks results/growth-{w-w-1,lemma5}.csv --by table,headshunt "${curves[@]}" \
-    --where puzzle=inglenook --title "Inglenooks with two long sidings"
-plot growth-cards results/growth-{w-w-1,lemma5,unbounded}.csv --by table "${curves[@]}" \
-    --where puzzle=cards --title "Cards in three piles"
-plot growth-equal results/growth-equal.csv --by headshunt "${curves[@]}" --log-y \
-    --title "The shortest three equal sidings that work"
-plot growth-tightest results/growth-tightest.csv --by headshunt "${curves[@]}" --log-y \
-    --where puzzle=inglenook --title "The hardest of the tightest inglenooks"

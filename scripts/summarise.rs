@@ -1,4 +1,4 @@
-//! Boils sweeps' tables down to the short CSV tables that `docs/findings.md` quotes.
+//! The summaries of sweeps' tables that count or name layouts, which `inglenook table` does not.
 //!
 //! ```sh
 //! cargo run --release --example summarise -- largest results/up-to-nine.csv
@@ -8,8 +8,9 @@ use std::error::Error;
 use std::path::PathBuf;
 
 use clap::Parser;
+use inglenook::analysis::Status;
 use inglenook::puzzle::Layout;
-use inglenook::sweep::{Row, Table};
+use inglenook::sweep::{Kind, Row, Table};
 use inglenook::theory::{max_wagons, predicted_connected};
 use itertools::Itertools;
 
@@ -22,12 +23,14 @@ struct Options {
     tables: Vec<PathBuf>,
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 enum Summary {
     /// For each puzzle, w and s: how often the components agree with Theorem 1 or Lemma 2
     Connectivity,
-    /// For each puzzle, w, s and headshunt: the largest diameter, and the layouts that have it
+    /// For each puzzle, w, s and headshunt: the largest diameter or worst case, and its layouts
     Largest,
+    /// For each w, s, headshunt and total length of siding: the least worst case, and its layouts
+    Best,
     /// Each layout whose diameter goes up when one track gains one space
     MoreRoom,
 }
@@ -41,10 +44,16 @@ fn main() -> Result<(), Box<dyn Error>> {
     if let Some(disagreement) = table.disagreements().first() {
         return Err(disagreement.as_str().into());
     }
+    // The largest or least among some of the layouts would pass for that of all.
+    let is_open = |row: &&Row| row.status() != Status::Exact;
+    if let Some(row) = table.rows().find(is_open).filter(|_| summary != Summary::Connectivity) {
+        return Err(format!("the row of {row} is not exact").into());
+    }
     let mut out = csv::Writer::from_writer(std::io::stdout());
     match summary {
         Summary::Connectivity => connectivity(&table, &mut out),
         Summary::Largest => largest(&table, &mut out),
+        Summary::Best => best(&table, &mut out),
         Summary::MoreRoom => more_room(&table, &mut out),
     }?;
     Ok(out.flush()?)
@@ -77,13 +86,35 @@ fn connectivity(table: &Table, out: &mut Csv) -> csv::Result<()> {
     Ok(())
 }
 
+/// The lengths of the sidings or piles of each row.
+fn capacities(rows: &[&&Row]) -> String {
+    rows.iter().map(|row| row.cell("capacities")).join("; ")
+}
+
 fn largest(table: &Table, out: &mut Csv) -> csv::Result<()> {
     let fields = ["puzzle", "wagons", "s", "headshunt"];
-    out.write_record(fields.into_iter().chain(["layouts", "largest_diameter", "capacities"]))?;
-    for (key, rows) in groups(table.rows().filter(|row| row.diameter().is_some()), fields) {
-        let hardest = rows.iter().max_set_by_key(|row| row.diameter());
-        let capacities = hardest.iter().map(|row| row.cell("capacities")).join("; ");
-        out.serialize((key, rows.len(), hardest[0].diameter(), capacities))?;
+    let value = if table.kind() == Kind::WorstCases { "worst" } else { "diameter" };
+    let heading = format!("largest_{value}");
+    out.write_record(fields.into_iter().chain(["layouts", &heading, "capacities"]))?;
+    for (key, rows) in groups(table.rows().filter(|row| row.count(value).is_some()), fields) {
+        let hardest = rows.iter().max_set_by_key(|row| row.count(value));
+        out.serialize((key, rows.len(), hardest[0].cell(value), capacities(&hardest)))?;
+    }
+    Ok(())
+}
+
+fn best(table: &Table, out: &mut Csv) -> csv::Result<()> {
+    let fields = ["puzzle", "wagons", "s", "headshunt"];
+    let headings = ["length", "layouts", "least_worst", "capacities"];
+    out.write_record(fields.into_iter().chain(headings))?;
+    let length = |row: &&Row| row.layout().sidings().iter().sum::<usize>();
+    for (key, mut rows) in groups(table.rows().filter(|row| row.count("worst").is_some()), fields) {
+        rows.sort_by_key(length);
+        for rows in rows.chunk_by(|a, b| length(a) == length(b)) {
+            let best = rows.iter().min_set_by_key(|row| row.count("worst"));
+            let worst = best[0].cell("worst");
+            out.serialize((&key, length(&rows[0]), rows.len(), worst, capacities(&best)))?;
+        }
     }
     Ok(())
 }

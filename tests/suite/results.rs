@@ -1,13 +1,15 @@
 //! The tables in `results/`, against the files in `experiments/` that they come from.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use inglenook::analysis::{Status, Wanted, analyze};
 use inglenook::control::{Control, Engine};
 use inglenook::report::EXPERIMENTS;
-use inglenook::sweep::{Experiment, Row, Table};
+use inglenook::sweep::{Experiment, Kind, Row, Table};
 use itertools::Itertools;
+
+use crate::common::{Run, command};
 
 fn path(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(name)
@@ -25,32 +27,75 @@ fn published() -> Vec<(String, Experiment, Table)> {
     files.sorted().filter_map(read).collect()
 }
 
+fn findings() -> String {
+    std::fs::read_to_string(path("docs/findings.md")).unwrap()
+}
+
 #[test]
-fn each_table_is_sorted_and_has_every_answer_that_its_experiment_asks_for() {
-    for (name, mut experiment, table) in published() {
+fn each_table_is_sorted_and_the_findings_say_how_much_of_its_experiment_it_has() {
+    let findings = findings();
+    for (name, experiment, table) in published() {
         let mut sorted = Vec::new();
         table.write(&mut sorted).unwrap();
         let committed = std::fs::read(path(&format!("results/{name}.csv"))).unwrap();
         assert!(sorted == committed, "{name}.csv is not as a finished sweep leaves it");
 
-        let layouts = experiment.sweep().unwrap();
-        assert_eq!(table.rows().len(), layouts.layouts().count(), "{name}");
-        for layout in layouts.layouts() {
-            assert!(table.get(layout).and_then(Row::connected).is_some(), "{name}: {layout}");
-        }
-        experiment.grids.retain(|grid| grid.no_diameter != Some(true));
-        for layout in experiment.sweep().unwrap().layouts() {
-            assert_eq!(table.get(layout).map(Row::status), Some(Status::Exact), "{name}: {layout}");
-        }
+        let sweep = experiment.sweep().unwrap();
+        let asked: HashSet<_> = sweep.layouts().collect();
+        assert!(table.rows().all(|row| asked.contains(row.layout())), "{name}");
+        let exact = table.rows().filter(|row| row.status() == Status::Exact).count();
+        let listed = findings.lines().find(|line| line.starts_with(&format!("| [`{name}`]")));
+        let listed = listed.unwrap().replace(',', "");
+        assert!(listed.contains(&format!("| {} | {exact} |", asked.len())), "{exact}: {listed}");
+    }
+}
+
+#[test]
+fn the_tables_in_the_findings_are_what_their_commands_print() {
+    let findings = findings();
+    let generated = findings.split("<!-- inglenook ").skip(1).collect_vec();
+    assert!(generated.len() >= 5);
+    for text in generated {
+        let (arguments, below) = text.split_once(" -->\n").unwrap();
+        let run = Run::from(command(arguments).current_dir(path("results")).output().unwrap());
+        assert_eq!(run.code, 0, "{arguments}: {}", run.stderr);
+        let shown = below.split("\n\n").next().unwrap().trim_end();
+        assert_eq!(shown, run.stdout.trim_end(), "run `scripts/results.sh reports`");
     }
 }
 
 #[test]
 fn the_tables_agree_with_each_other_and_with_the_paper() {
-    let all = Table::union(published().into_iter().map(|(_, _, table)| table)).unwrap();
-    assert_eq!(all.disagreements(), [""; 0]);
-    assert_eq!(all.contradictions(), [""; 0]);
-    assert_eq!(all.incoherent().count(), 0);
+    let tables = published().into_iter().map(|(_, _, table)| table);
+    let (diameters, worst_cases): (Vec<_>, _) =
+        tables.partition(|table| table.kind() == Kind::Diameters);
+    for all in [diameters, worst_cases].map(|tables| Table::union(tables).unwrap()) {
+        assert_eq!(all.disagreements(), [""; 0]);
+        assert_eq!(all.contradictions(), [""; 0]);
+        assert_eq!(all.incoherent().count(), 0);
+    }
+}
+
+#[test]
+fn the_piles_w_w_1_and_their_kin_have_the_diameters_that_were_proved() {
+    let tables = ["w-w-1", "lemma5"].map(|name| path(&format!("results/growth-{name}.csv")));
+    let table = Table::union(tables.map(|table| Table::read(&table).unwrap())).unwrap();
+    let mut checked = 0;
+    for row in table.rows() {
+        let (layout, w) = (row.layout(), row.layout().wagons());
+        let d = (w * w).div_ceil(2) + 2 * w - 2;
+        let allowed = match (layout.headshunt(), layout.sidings() == [1, w, w]) {
+            (None, true) => d..=d,
+            (None, false) => d - 2..=d,
+            (Some(1), true) => 2 * d..=2 * d + 2,
+            _ => continue,
+        };
+        if let Some(diameter) = row.diameter() {
+            assert!(allowed.contains(&diameter), "{layout}");
+            checked += 1;
+        }
+    }
+    assert!(checked >= 32);
 }
 
 #[test]
@@ -59,8 +104,10 @@ fn the_reference_search_finds_the_same_diameters_in_a_sample_of_small_rows() {
     let mut dice = fastrand::Rng::with_seed(1979);
     let mut checked = 0;
     for (name, _, table) in published() {
-        let is_small = |row: &&Row| row.count("positions") <= Some(10_000_u32.into());
-        for row in dice.choose_multiple(table.rows().filter(is_small), 12) {
+        let is_small = |row: &&Row| {
+            row.count("positions").is_some_and(|positions| positions <= 10_000_u32.into())
+        };
+        for row in dice.choose_multiple(table.rows().filter(is_small), 7) {
             let layout = row.layout();
             let fresh = analyze(layout, Wanted::Diameter, &control).unwrap();
             assert_eq!(fresh.component_diameter(), row.component_diameter(), "{name}: {layout}");

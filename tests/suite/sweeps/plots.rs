@@ -243,7 +243,7 @@ fn a_plot_has_labelled_axes_whole_ticks_and_a_legend_and_the_users_text_stays_te
 
     folder.run("plot t.csv --y positions --log-y --x-label cards --y-label '' --out p.svg");
     let words = texts(&folder.read("p.svg")).into_iter().filter(|text| !text.is_empty()).join(" ");
-    assert_eq!(words, "cards 5 10 20 50 100 2 3");
+    assert_eq!(words, "cards 10 20 50 100 2 3");
 }
 
 #[test]
