@@ -40,6 +40,12 @@ impl Edge {
         }
     }
 
+    /// The tile, or tile 0 in place of a hub, with no branch.
+    #[inline(always)]
+    pub fn tile_or_first(self) -> usize {
+        { self.source }.max(0) as usize
+    }
+
     #[inline(always)]
     pub fn source(self) -> Source {
         match usize::try_from(self.source) {
@@ -79,13 +85,13 @@ impl Batch {
         tiles * size_of::<(Target, u32)>() as u128 + edges * size_of::<Edge>() as u128
     }
 
+    /// Each target, and which of the edges are its own.
     #[inline(always)]
-    pub fn lists(&self) -> impl Iterator<Item = (Target, &[Edge])> {
-        let mut rest = &self.edges[..];
+    pub fn lists(&self) -> impl Iterator<Item = (Target, Range<usize>)> {
+        let mut end = 0;
         self.targets.iter().map(move |&(target, len)| {
-            let edges;
-            (edges, rest) = rest.split_at(len as usize);
-            (target, edges)
+            end += len as usize;
+            (target, end - len as usize..end)
         })
     }
 }

@@ -19,11 +19,8 @@ impl From<*const Chunk> for Prefetch {
 impl Prefetch {
     #[inline(always)]
     pub fn next(&mut self) {
-        #[cfg(target_arch = "x86_64")]
-        for offset in [0, 48] {
-            // SAFETY: every x86-64 has the instruction, and it cannot fault on any address.
-            unsafe { _mm_prefetch::<_MM_HINT_T0>(self.0.wrapping_byte_add(offset).cast()) };
-        }
+        prefetch(self.0);
+        prefetch(self.0.wrapping_byte_add(48));
         self.0 = self.0.wrapping_add(1);
     }
 }
@@ -35,5 +32,16 @@ pub fn finish_streaming() {
     // SAFETY: every x86-64 has the instruction.
     unsafe {
         _mm_sfence();
+    }
+}
+
+/// Asks for the cache line at any address.
+#[inline(always)]
+#[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
+pub fn prefetch<T>(address: *const T) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 has the instruction, and it cannot fault on any address.
+    unsafe {
+        _mm_prefetch::<_MM_HINT_T0>(address.cast());
     }
 }

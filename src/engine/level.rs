@@ -4,6 +4,7 @@
 //! those from its neighbours, so no two threads write to one place. [`Steps`] settles the masks, and
 //! this file takes the steps that it lists.
 
+use std::hint::select_unpredictable;
 use std::slice;
 
 use super::batch::{Batch, Target};
@@ -14,14 +15,17 @@ use super::piece::{Piece, pieces};
 use super::pool::{Pool, Writer};
 use super::region::Region;
 use super::routes::ROUTES;
+use super::sources::Sources;
 use super::state::{State, Totals};
 use super::steps::{Action, Step, Steps};
-use super::tile::{CHUNKS, Masks, Tile};
+use super::tile::{CHUNKS, Tile};
 use super::tiling::Tiling;
 use crate::error::Result;
 
 /// How many steps are listed before they are taken.
 const STEPS: usize = 256;
+/// The chunks of a step are asked for so many steps before they are read.
+const STEPS_AHEAD: usize = 2;
 
 /// What every thread reads during a level.
 pub struct Level<'a> {
@@ -44,7 +48,7 @@ pub struct Worker {
     sum: Sum,
     /// Where a tile is put together before it is streamed.
     buffer: [Chunk; CHUNKS],
-    hubs: Vec<Masks>,
+    hubs: Vec<State>,
     hub_chunks: Vec<Chunk>,
     /// For near tiles and for far ones, whose pages go back at different times.
     pub writers: [Writer; 2],
@@ -86,45 +90,113 @@ impl Level<'_> {
     pub unsafe fn grow(&self, job: &mut Job, worker: &mut Worker) -> Result<Totals> {
         let extent = self.tiling.extent;
         let mut hubs = std::mem::take(&mut worker.hubs);
-        hubs.resize(hubs.len().max(job.batch.hubs), Masks::default());
+        hubs.resize(hubs.len().max(job.batch.hubs), State::default());
         worker.hub_chunks.resize(hubs.len() * extent.len(), Chunk::EMPTY);
-        let mut steps = Steps {
-            extent,
-            routes: &ROUTES,
-            states: self.states,
-            pool: self.pool,
+        let sources = Sources {
+            edges: &job.batch.edges,
+            tiles: self.states,
+            pool: self.pool.pointer(0),
             hubs: &mut hubs,
             hub_chunks: worker.hub_chunks.as_mut_ptr(),
-            list: Vec::with_capacity(2 * STEPS),
         };
+        let live = self.confines.saturating_sub(job.first).min(job.next.len());
+        job.next[live..].fill(State::default());
+        let vectors = self.tiling.switches.vectors;
         // SAFETY: these are the caller's promises, and `hub_chunks` has room for every hub.
-        let totals = with_lanes!(self.tiling.switches.vectors, lanes => unsafe {
-            self.grow_with(lanes, job, &mut steps, worker)
-        });
+        let totals = unsafe {
+            if extent.len() == 1 {
+                with_lanes!(vectors, lanes => self.grow_chunks(lanes, live, sources, job, worker))
+            } else {
+                with_lanes!(vectors, lanes => self.grow_tiles(lanes, live, sources, job, worker))
+            }
+        };
         finish_streaming();
         worker.hubs = hubs;
         totals
     }
 
+    /// Grows the first `live` tiles of the batch, where each is a single chunk. Masks then save
+    /// nothing, so it lists no steps, and takes the images of all neighbours if any has changed.
+    ///
     /// # Safety
     ///
-    /// As for [`grow`](Self::grow). Only `steps` has the worker's hubs.
+    /// As for [`grow`](Self::grow). Only `sources` has the worker's hubs.
     #[inline(always)]
-    unsafe fn grow_with<L: Lanes>(
+    unsafe fn grow_chunks<L: Lanes>(
         &self,
         lanes: L,
+        live: usize,
+        mut sources: Sources,
         job: &mut Job,
-        steps: &mut Steps,
         worker: &mut Worker,
     ) -> Result<Totals> {
-        let live = self.confines.saturating_sub(job.first).min(job.next.len());
-        job.next[live..].fill(State::default());
+        let extent = self.tiling.extent;
+        let (routes, chunk) = (&ROUTES[..], extent.chunks.trailing_zeros() as usize);
+        let mut lists = job.batch.lists();
+        let mut tile = 0;
+        while tile < live {
+            let (target, edges) = lists.next().expect("each tile has a list");
+            let old = self.states[job.first + tile];
+            let is_wanted = matches!(target, Target::Hub(_)) || old.full == 0;
+            let has_news = is_wanted && job.has_news && sources.have_news(edges.clone());
+            let mut news = lanes.zero();
+            for index in if has_news { edges } else { 0..0 } {
+                sources.prefetch_state(index);
+                sources.prefetch_chunk(index);
+                let edge = sources.edges[index];
+                let (source, packed) = sources.of(edge);
+                let unstored = select_unpredictable(source.full != 0, &extent.full, &Chunk::EMPTY);
+                let orders = select_unpredictable(source.partial != 0, packed, unstored);
+                let shuffle = routes[usize::from(edge.route)].origins[chunk].shuffle;
+                // SAFETY: a partial chunk is in the last ball, or in a hub that has been written.
+                news = lanes.or(news, lanes.shuffle(unsafe { &*orders }, shuffle));
+            }
+            match target {
+                Target::Hub(hub) => {
+                    let partial = if has_news { extent.chunks } else { 0 };
+                    // SAFETY: the hub is this thread's, and its last user has been served.
+                    lanes.store(news, unsafe { &mut *sources.set_hub(hub.into(), 0, partial, 1) });
+                }
+                Target::Tile { is_far } => {
+                    job.next[tile] = old;
+                    job.next[tile].changed = 0;
+                    if has_news || old.partial != 0 {
+                        worker.sum.or(lanes, chunk, news);
+                        // SAFETY: these are the caller's promises.
+                        let old = unsafe { old.tile(self.pool) };
+                        let merge = Merge { tile, is_far, old, open: extent.chunks };
+                        // SAFETY: these are the caller's promises.
+                        unsafe { self.merge(lanes, merge, old.packed().as_ptr().into(), job, worker)? };
+                    }
+                    tile += 1;
+                }
+            }
+        }
+        Ok(Totals::of(job.next))
+    }
+
+    /// Grows the first `live` tiles of the batch, some steps at a time.
+    ///
+    /// # Safety
+    ///
+    /// As for [`grow`](Self::grow). Only `sources` has the worker's hubs.
+    #[inline(always)]
+    unsafe fn grow_tiles<L: Lanes>(
+        &self,
+        lanes: L,
+        live: usize,
+        sources: Sources,
+        job: &mut Job,
+        worker: &mut Worker,
+    ) -> Result<Totals> {
+        let list = Vec::with_capacity(2 * STEPS);
+        let steps = &mut Steps { extent: self.tiling.extent, routes: &ROUTES, sources, list };
         let mut lists = job.batch.lists();
         let mut tile = 0;
         while tile < live {
             while tile < live && steps.list.len() < STEPS {
                 let (target, edges) = lists.next().expect("each tile has a list");
-                let edges = if job.has_news { edges } else { &[] };
+                let edges = if job.has_news { edges } else { 0..0 };
                 match target {
                     Target::Hub(hub) => steps.hub(hub.into(), edges),
                     Target::Tile { is_far } => {
@@ -135,7 +207,7 @@ impl Level<'_> {
                 }
             }
             for (index, step) in steps.list.iter().enumerate() {
-                let ahead = steps.list.get(index + 1).unwrap_or(step).packed.into();
+                let ahead = steps.list.get(index + STEPS_AHEAD).unwrap_or(step).packed.into();
                 // SAFETY: the steps are taken in the order in which they were listed.
                 unsafe { self.take(lanes, step, steps, ahead, job, worker)? };
             }

@@ -9,7 +9,7 @@
 //! | `graph`, `index`, `tile` | What is searched, which bit stands for which vertex, and how a set is stored |
 //! | `routes`, `kernel` | What a swap does to the bits |
 //! | `tiling`, `batch` | Which tiles are neighbours |
-//! | `steps`, `level`, `ball` | One level of the search |
+//! | `sources`, `steps`, `level`, `ball` | One level of the search |
 //! | `pool`, `crew`, `cache` | Memory and threads |
 //! | `region`, `census`, `listing`, `fringe`, `planes` | Getting sets in, and answers out |
 //! | `halo` | Ranks. One process has no halo |
@@ -34,6 +34,7 @@ mod planes;
 mod pool;
 mod region;
 mod routes;
+mod sources;
 mod state;
 mod steps;
 mod switches;

@@ -63,10 +63,8 @@ pub fn number(swap: Swap) -> u8 {
     let (start, first, second) = swap.runs();
     let middle = start + first;
     let end = middle + second;
-    if first == 0 {
-        return 0;
-    }
-    (1 + start + middle * (middle - 1) / 2 + end * (end - 1) * (end - 2) / 6) as u8
+    let cuts = start + middle * middle.saturating_sub(1) / 2 + end * end.saturating_sub(1) * end.saturating_sub(2) / 6;
+    (usize::from(first > 0) + cuts) as u8
 }
 
 impl Route {

@@ -4,10 +4,11 @@
 //! level left alone has nothing new to tell. So masks do much of the work. They are settled some way
 //! ahead, which leaves a list of steps, each of which can fetch the data of the next.
 
-use super::batch::{Edge, Source};
+use std::ops::Range;
+
 use super::index::Chunk;
-use super::pool::Pool;
 use super::routes::Route;
+use super::sources::Sources;
 use super::state::State;
 use super::tile::{Extent, Masks};
 
@@ -37,24 +38,17 @@ pub enum Action {
 pub struct Steps<'a> {
     pub extent: &'a Extent,
     pub routes: &'a [Route],
-    /// The ball as the last level left it, and the pool of its partial chunks.
-    pub states: &'a [State],
-    pub pool: &'a Pool,
-    /// The masks of each hub, and room for the chunks of a whole tile for each.
-    pub hubs: &'a mut [Masks],
-    pub hub_chunks: *mut Chunk,
+    pub sources: Sources<'a>,
     pub list: Vec<Step>,
 }
 
 impl Steps<'_> {
     /// Lists the steps that make a hub of the news along `edges`.
     #[inline(always)]
-    pub fn hub(&mut self, hub: usize, edges: &[Edge]) {
-        let masks = self.gather(0, edges);
-        self.hubs[hub] = masks;
-        if masks.partial != 0 {
-            let Masks { partial, .. } = masks;
-            let packed = self.chunks_of_hub(hub);
+    pub fn hub(&mut self, hub: usize, edges: Range<usize>) {
+        let Masks { full, partial } = self.gather(0, edges);
+        let packed = self.sources.set_hub(hub, full, partial, self.extent.len());
+        if partial != 0 {
             self.list.push(Step { packed, partial, chunks: partial, action: Action::Pack });
         }
     }
@@ -62,7 +56,7 @@ impl Steps<'_> {
     /// Lists the steps that grow a tile, of which the last is `merge`. Returns the tile's state as
     /// far as the masks show it. If there are no steps, that is its next state.
     #[inline(always)]
-    pub fn tile(&mut self, old: State, edges: &[Edge], merge: Action) -> State {
+    pub fn tile(&mut self, old: State, edges: Range<usize>, merge: Action) -> State {
         let mut next = old;
         next.changed = 0;
         if old.full == self.extent.chunks {
@@ -74,7 +68,7 @@ impl Steps<'_> {
         // Partial chunks are merged even if they have no news, since their page is to be given back.
         let chunks = (news.partial | old.partial) & !news.full;
         if chunks | next.changed != 0 {
-            let packed = self.pool.pointer(old.start());
+            let packed = self.sources.pool.wrapping_add(old.start());
             self.list.push(Step { packed, partial: old.partial, chunks, action: merge });
         }
         next
@@ -83,26 +77,18 @@ impl Steps<'_> {
     /// Lists a step for each edge that has news for a chunk that will not be full anyway. Returns
     /// the chunks that are `full` or become so, and the others that the steps add to.
     #[inline(always)]
-    fn gather(&mut self, mut full: u64, edges: &[Edge]) -> Masks {
+    fn gather(&mut self, mut full: u64, edges: Range<usize>) -> Masks {
         let first_step = self.list.len();
         let mut open = 0;
-        for edge in edges {
-            let (source, changed, packed) = match edge.source() {
-                Source::Tile(tile) => {
-                    let state = &self.states[tile];
-                    let masks = Masks { full: state.full, partial: state.partial };
-                    (masks, state.changed, self.pool.pointer(state.start()))
-                }
-                Source::Hub(hub) => {
-                    let masks = self.hubs[hub];
-                    (masks, masks.full | masks.partial, self.chunks_of_hub(hub))
-                }
-            };
-            if changed == 0 {
+        for index in edges {
+            self.sources.prefetch_state(index);
+            let edge = self.sources.edges[index];
+            let (source, packed) = self.sources.of(edge);
+            if source.changed == 0 {
                 continue;
             }
             let route = &self.routes[usize::from(edge.route)];
-            let chunks = route.image(source.partial & changed);
+            let chunks = route.image(source.partial & source.changed);
             full |= route.image(source.full);
             open |= chunks;
             if chunks & !full != 0 {
@@ -114,11 +100,5 @@ impl Steps<'_> {
             step.chunks &= !full;
         }
         Masks { full, partial: open & !full }
-    }
-
-    #[inline(always)]
-    fn chunks_of_hub(&self, hub: usize) -> *const Chunk {
-        debug_assert!(hub < self.hubs.len());
-        self.hub_chunks.wrapping_add(hub * self.extent.len())
     }
 }

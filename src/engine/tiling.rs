@@ -66,15 +66,15 @@ impl Tiling {
         let keys = storage_order(graph, ring, control)?;
         let mut stored_at = vec![0; keys.len()];
         for (place, key) in (0..).zip(&keys) {
-            stored_at[key.number as usize] = place;
+            stored_at[key.number() as usize] = place;
         }
-        let rings = 0..=keys[keys.len() - 1].ring;
-        let ring_ends = rings.map(|ring| keys.partition_point(|key| key.ring <= ring)).collect();
+        let rings = 0..=keys[keys.len() - 1].ring();
+        let ring_ends = rings.map(|ring| keys.partition_point(|key| key.ring() <= ring)).collect();
 
         let own = halo::stretch(keys.len(), control.cluster());
         let at_a_time = halo::tiles_at_a_time(keys.len(), control.cluster());
         let batch = switches.batch.unwrap_or(Self::usual_batch(at_a_time, extent));
-        let numbers: Vec<_> = keys[own.clone()].iter().map(|key| key.number).collect();
+        let numbers: Vec<_> = keys[own.clone()].iter().map(|key| key.number()).collect();
         drop(keys);
 
         let maker = Batches {
@@ -148,12 +148,22 @@ impl Tiling {
     }
 }
 
-/// What the tiles are sorted by.
-#[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
-struct Key {
-    ring: u16,
-    berths: u64,
-    number: u32,
+/// What a tile is sorted by: its ring, then the berths of its labels, and then its number.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+struct Key(u128);
+
+impl Key {
+    fn new(ring: u16, berths: u64, number: u32) -> Self {
+        Self(u128::from(ring) << 96 | u128::from(berths) << 32 | u128::from(number))
+    }
+
+    fn ring(self) -> u16 {
+        (self.0 >> 96) as u16
+    }
+
+    fn number(self) -> u32 {
+        self.0 as u32
+    }
 }
 
 /// Within a ring, sorts the tiles by where their high labels stand, the stillest berth first. Most
@@ -180,7 +190,7 @@ fn storage_order(
         }
         taken[..len].sort_unstable();
         let berths = taken[..5].iter().fold(0, |key, &berth| key << 12 | u64::from(berth & 0xfff));
-        Key { ring: ring(shape, &order), berths, number }
+        Key::new(ring(shape, &order), berths, number)
     };
     let mut keys = vec![Key::default(); size.tiles() as usize];
     keys.par_chunks_mut(GRAIN).enumerate().try_for_each(|(share, keys)| {

@@ -21,11 +21,8 @@ impl Swap {
     /// Exchanges the places `p..p + a` with `p + a..p + a + b`.
     #[inline]
     pub fn new(p: usize, a: usize, b: usize) -> Self {
-        if a == 0 || b == 0 {
-            Self::IDENTITY
-        } else {
-            Self { p: p as u16, a: a as u16, b: b as u16 }
-        }
+        let swap = Self { p: p as u16, a: a as u16, b: b as u16 };
+        std::hint::select_unpredictable((a == 0) | (b == 0), Self::IDENTITY, swap)
     }
 
     /// `(p, a, b)`.
@@ -51,21 +48,17 @@ impl Swap {
     /// Where the wagon at `place` goes.
     #[inline]
     pub fn image(self, place: usize) -> usize {
-        self.peel(place).0
+        let (p, a, b) = self.runs();
+        let (in_first, in_second) = (place.wrapping_sub(p) < a, place.wrapping_sub(p + a) < b);
+        place + b * usize::from(in_first) - a * usize::from(in_second)
     }
 
     /// Where the wagon at `place` goes, and the swap that the others undergo once it is left out.
     #[inline]
     pub fn peel(self, place: usize) -> (usize, Self) {
         let (p, a, b) = self.runs();
-        if place < p {
-            (place, Self::new(p - 1, a, b))
-        } else if place < p + a {
-            (place + b, Self::new(p, a - 1, b))
-        } else if place < p + a + b {
-            (place - a, Self::new(p, a, b - 1))
-        } else {
-            (place, self)
-        }
+        let (in_first, in_second) = (place.wrapping_sub(p) < a, place.wrapping_sub(p + a) < b);
+        let rest = Self::new(p - usize::from(place < p), a - usize::from(in_first), b - usize::from(in_second));
+        (self.image(place), rest)
     }
 }

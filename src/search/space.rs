@@ -139,8 +139,12 @@ impl Space {
     #[inline]
     fn follow(&self, swap: Swap, places: &[u16]) -> (usize, Swap) {
         let (start, first, second) = swap.runs();
-        let below = |cut: usize| places.iter().filter(|&&place| usize::from(place) < cut).count();
-        let [before, middle, end] = [start, start + first, start + first + second].map(below);
+        let (mut before, mut middle, mut end) = (0, 0, 0);
+        for place in places.iter().map(|&place| usize::from(place)) {
+            before += usize::from(place < start);
+            middle += usize::from(place < start + first);
+            end += usize::from(place < start + first + second);
+        }
         let named = Swap::new(before, middle - before, end - middle);
         let mut number = 0;
         for (index, &place) in places.iter().enumerate() {

@@ -31,6 +31,7 @@ pub trait Lanes: Copy {
     /// A running count of ones.
     type Tally: Copy;
 
+    fn zero(self) -> Self::Bits;
     fn load(self, chunk: &Chunk) -> Self::Bits;
     fn store(self, bits: Self::Bits, chunk: &mut Chunk);
     fn or(self, a: Self::Bits, b: Self::Bits) -> Self::Bits;
@@ -118,8 +119,9 @@ impl Sum {
         }
     }
 
+    /// Adds `bits` to one chunk.
     #[inline(always)]
-    fn or<L: Lanes>(&mut self, lanes: L, chunk: usize, bits: L::Bits) {
+    pub fn or<L: Lanes>(&mut self, lanes: L, chunk: usize, bits: L::Bits) {
         let Aligned(sum) = &mut self.0[chunk];
         lanes.store(lanes.or(lanes.load(sum), bits), sum);
     }
@@ -128,7 +130,7 @@ impl Sum {
     fn take<L: Lanes>(&mut self, lanes: L, chunk: usize) -> L::Bits {
         let Aligned(sum) = &mut self.0[chunk];
         let bits = lanes.load(sum);
-        lanes.store(lanes.load(&Chunk::EMPTY), sum);
+        lanes.store(lanes.zero(), sum);
         bits
     }
 

@@ -63,6 +63,7 @@ pub struct Narrow<S: Simd> {
     simd: S,
     networks: &'static [Network; SHUFFLES],
     minus_257: u16x16<S>,
+    zero: u16x16<S>,
 }
 
 impl<S: Simd> Narrow<S> {
@@ -70,7 +71,7 @@ impl<S: Simd> Narrow<S> {
     pub fn new(simd: S) -> Self {
         // Hidden from the compiler, which would make three instructions of one multiplication.
         let minus_257 = u16x16::splat(simd, std::hint::black_box(257_u16.wrapping_neg()));
-        Self { simd, networks: &NETWORKS, minus_257 }
+        Self { simd, networks: &NETWORKS, minus_257, zero: u16x16::splat(simd, 0) }
     }
 
     #[inline(always)]
@@ -120,6 +121,11 @@ impl<S: Simd> Narrow<S> {
 impl<S: Simd> Lanes for Narrow<S> {
     type Bits = [u16x16<S>; 3];
     type Tally = u32;
+
+    #[inline(always)]
+    fn zero(self) -> Self::Bits {
+        [self.zero; 3]
+    }
 
     #[inline(always)]
     fn load(self, chunk: &Chunk) -> Self::Bits {

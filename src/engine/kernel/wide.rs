@@ -57,18 +57,27 @@ const fn matrix(turn: u8) -> i64 {
 pub struct Wide {
     _proof: Avx512,
     networks: &'static [Network; SHUFFLES],
+    zero: (__m512i, __m256i),
 }
 
 impl Wide {
     #[inline(always)]
     pub fn new(proof: Avx512) -> Self {
-        Self { _proof: proof, networks: &NETWORKS }
+        // Hidden from the compiler, which would clear a chunk with a store across two cache lines.
+        // SAFETY: the processor has the instructions.
+        let zero = std::hint::black_box(unsafe { (_mm512_setzero_si512(), _mm256_setzero_si256()) });
+        Self { _proof: proof, networks: &NETWORKS, zero }
     }
 }
 
 impl Lanes for Wide {
     type Bits = (__m512i, __m256i);
     type Tally = (__m512i, __m256i);
+
+    #[inline(always)]
+    fn zero(self) -> Self::Bits {
+        self.zero
+    }
 
     #[inline(always)]
     fn load(self, chunk: &Chunk) -> Self::Bits {
@@ -124,7 +133,7 @@ impl Lanes for Wide {
 
     #[inline(always)]
     fn no_ones(self) -> Self::Tally {
-        self.load(&Chunk::EMPTY)
+        self.zero
     }
 
     #[inline(always)]

@@ -62,30 +62,29 @@ impl Proof<'_> {
         exact.check(sample, moves)?;
 
         let mut settled = HashSet::new();
+        // Each vertex of a class whose fringes reach in so far is within this, or else within L.
         let mut bound = UNKNOWN;
-        while radius >= self.longest() {
+        while bound > self.longest() {
             let Some(suspects) = self.beyond(first, radius, most + settled.len())? else {
                 return Ok(false);
             };
-            if crate::knob("V", 0) > 0 {
-                eprintln!("  settle radius {radius} suspects {}", suspects.len());
-            }
+            if crate::knob("V", 0) > 0 { eprintln!("  settle radius {radius} suspects {}", suspects.len()); }
             for suspect in suspects {
-                if radius < self.longest() || !settled.insert(suspect) {
+                if bound <= self.longest() || !settled.insert(suspect) {
                     continue;
                 }
                 let checkpoint = &self.searcher.checkpoint;
                 let t = std::time::Instant::now();
                 if let Some(moves) = exact.beyond(suspect, self.longest(), bound, checkpoint)? {
                     self.searcher.note(Pair { moves, ends: [source, suspect] });
-                    if crate::knob("V", 0) > 0 {
-                        eprintln!("  exact {moves} in {:?}", t.elapsed());
-                    }
+                    if crate::knob("V", 0) > 0 { eprintln!("  exact {moves} in {:?}", t.elapsed()); }
                 }
             }
             bound = radius;
-            let Some(smaller) = radius.checked_sub(1) else { break };
-            radius = smaller;
+            radius = radius.saturating_sub(1);
+        }
+        if (0..self.graph.classes.len()).any(|class| self.listed(first, class, self.longest()).is_none()) {
+            return Ok(false);
         }
         let longest = self.longest();
         for Anchored { search, .. } in &mut self.searches[first..] {
@@ -94,30 +93,25 @@ impl Proof<'_> {
         Ok(true)
     }
 
-    /// The vertices that may be beyond `radius` from the source of the searches from `first` on,
-    /// unless there are more than `most`, or some class's fringes do not reach in so far.
+    /// The shortest list that the searches from `first` on have of the vertices of a class that may
+    /// be beyond `radius`, if their fringes reach in so far.
+    fn listed(&self, first: usize, class: usize, radius: u16) -> Option<Suspects<'_>> {
+        let lists = self.searches[first..].iter().filter_map(|Anchored { search, anchors }| {
+            let source = anchors.get(self.graph.classes.of(search.source.shape))?.first()?;
+            let far = search.far(class, radius);
+            Some(Suspects { anchor: source, class, far, count: far.count(class)? })
+        });
+        lists.min_by_key(|suspects| suspects.count)
+    }
+
+    /// The vertices of those lists that Rule 2 does not clear, unless there are more than `most`.
     fn beyond(&self, first: usize, radius: u16, most: usize) -> Result<Option<Vec<Vertex>>> {
-        let searches = &self.searches[first..];
-        let source = self.graph.classes.of(searches[0].search.source.shape);
         // Without Rule 2, only the same source's other searches clear a suspect.
-        let trusted = if self.options.rule_two { &self.searches[..] } else { searches };
-        let rule = RuleTwo { searches: trusted, ..self.rule_two(radius) };
-        let each_class =
-            (0..self.graph.classes.len()).into_par_iter().with_max_len(1).map(|class| {
-                let known = searches.iter().filter_map(|Anchored { search, anchors }| {
-                    let far = search.far(class, radius);
-                    Some(Suspects {
-                        anchor: anchors.get(source)?.first()?,
-                        class,
-                        far,
-                        count: far.count(class)?,
-                    })
-                });
-                known
-                    .min_by_key(|suspects| suspects.count)
-                    .map_or(Ok(None), |it| rule.uncleared(it, most))
-            });
-        let by_class: Option<Vec<_>> = each_class.collect::<Result<_>>()?;
-        Ok(by_class.map(|lists| lists.concat()).filter(|suspects| suspects.len() <= most))
+        let searches = &self.searches[if self.options.rule_two { 0 } else { first }..];
+        let rule = RuleTwo { searches, ..self.rule_two(radius) };
+        let classes = (0..self.graph.classes.len()).into_par_iter().with_max_len(1);
+        let lists = classes.filter_map(|class| self.listed(first, class, radius));
+        let uncleared: Option<Vec<_>> = lists.map(|list| rule.uncleared(list, most)).collect::<Result<_>>()?;
+        Ok(uncleared.map(|lists| lists.concat()).filter(|suspects| suspects.len() <= most))
     }
 }
