@@ -7,6 +7,7 @@ use super::graph::Size;
 use super::index::{Address, Chunk, ones};
 use super::piece::Piece;
 use super::region::Region;
+use super::switches::natively;
 use super::tile::{Extent, Masks, Tile, rank};
 use crate::control::Control;
 use crate::error::Result;
@@ -17,7 +18,7 @@ const GROUP: usize = 64;
 /// A set of vertices that takes memory only for the tiles that it meets. It needs no tiling, since
 /// its tiles are in the order of their numbers.
 pub struct Fringe {
-    size: Size,
+    tiles_per_shape: usize,
     extent: &'static Extent,
     groups: Vec<Group>,
 }
@@ -40,7 +41,7 @@ struct Filling {
 }
 
 impl Filling {
-    #[inline]
+    #[inline(always)]
     fn push(&mut self, number: usize, chunk: usize, orders: Chunk, extent: &Extent) {
         if self.present >> (number % GROUP) == 0 {
             self.present |= 1 << (number % GROUP);
@@ -48,6 +49,16 @@ impl Filling {
         }
         let (masks, _) = self.tiles.last_mut().expect("the tile is present");
         masks.push(chunk, orders, extent, &mut self.packed);
+    }
+
+    #[inline(always)]
+    fn push_difference(&mut self, number: usize, with: Tile, without: Tile, extent: &Extent) {
+        for chunk in ones((with.full() | with.partial()) & !without.full()) {
+            let orders = with.chunk(chunk, extent).without(without.chunk(chunk, extent));
+            if orders != Chunk::EMPTY {
+                self.push(number, chunk, orders, extent);
+            }
+        }
     }
 
     fn finish(&mut self) -> Group {
@@ -81,18 +92,25 @@ impl BitBall {
         let inner = self.tiling.tiles_within(0);
         let groups = (0..tiles.div_ceil(GROUP)).into_par_iter();
         let groups = groups.map_init(Filling::default, |filling, group| {
-            for number in group * GROUP..tiles.min((group + 1) * GROUP) {
-                let Some(tile) = self.tiling.find(number).filter(|&tile| tile < inner) else {
-                    continue;
-                };
-                let whole = component.map_or(extent.everything(), |region| region.tile(tile));
-                for (chunk, orders) in whole.minus(self.tile(tile), extent) {
-                    filling.push(number, chunk, orders, extent);
-                }
-            }
+            let numbers = group * GROUP..tiles.min((group + 1) * GROUP);
+            natively(
+                #[inline(always)]
+                || {
+                    for number in numbers {
+                        if let Some(tile) = self.tiling.find(number).filter(|&tile| tile < inner) {
+                            let whole = component.map_or(extent.everything(), |it| it.tile(tile));
+                            filling.push_difference(number, whole, self.tile(tile), extent);
+                        }
+                    }
+                },
+            );
             filling.finish()
         });
-        Fringe { size, extent, groups: groups.collect() }
+        Fringe {
+            tiles_per_shape: size.tiles_per_shape() as usize,
+            extent,
+            groups: groups.collect(),
+        }
     }
 }
 
@@ -119,10 +137,10 @@ impl Fringe {
                 groups[group] = filling.finish();
             }
         }
-        Self { size, extent, groups }
+        Self { tiles_per_shape: size.tiles_per_shape() as usize, extent, groups }
     }
 
-    #[inline]
+    #[inline(always)]
     fn tile(&self, number: usize) -> Option<Tile<'_>> {
         let group = &self.groups[number / GROUP];
         if group.present >> (number % GROUP) & 1 == 0 {
@@ -132,19 +150,59 @@ impl Fringe {
         Some(masks.with(&group.packed[*start..]))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn contains(&self, address: Address) -> bool {
         self.tile(address.tile).is_some_and(|tile| tile.contains(address, self.extent))
     }
 
+    #[inline(always)]
+    fn tiles(&self, shape: usize) -> impl Iterator<Item = (usize, Tile<'_>)> {
+        let numbers = shape * self.tiles_per_shape..(shape + 1) * self.tiles_per_shape;
+        numbers.filter_map(
+            #[inline(always)]
+            |number| Some((number, self.tile(number)?)),
+        )
+    }
+
+    /// How many vertices it has in a shape.
+    pub fn count(&self, shape: usize) -> u64 {
+        natively(
+            #[inline(always)]
+            || {
+                let mut count = 0;
+                for (_, tile) in self.tiles(shape) {
+                    count += u64::from(tile.count(self.extent));
+                }
+                count
+            },
+        )
+    }
+
     /// Its vertices in a shape, in ascending pieces.
     pub fn pieces(&self, shape: usize) -> impl Iterator<Item = Piece> {
-        let tiles_per_shape = self.size.tiles_per_shape() as usize;
-        let numbers = shape * tiles_per_shape..(shape + 1) * tiles_per_shape;
-        let tiles = numbers.filter_map(|number| Some((number, self.tile(number)?)));
-        tiles.flat_map(move |(number, tile)| {
+        self.tiles(shape).flat_map(move |(number, tile)| {
             let chunks = ones(tile.full() | tile.partial());
             chunks.map(move |chunk| Piece::new(number, chunk, *tile.chunk(chunk, self.extent)))
         })
+    }
+
+    /// Visits the same one by one, while `visit` returns true. Says whether it always did.
+    #[inline(always)]
+    pub fn all(&self, shape: usize, mut visit: impl FnMut(Address) -> bool) -> bool {
+        for (number, tile) in self.tiles(shape) {
+            for chunk in ones(tile.full() | tile.partial()) {
+                let orders = tile.chunk(chunk, self.extent);
+                let in_use =
+                    (0..12).fold(0, |mask, word| mask | u64::from(orders.0[word] != 0) << word);
+                for word in ones(in_use) {
+                    for bit in ones(orders.0[word]) {
+                        if !visit(Address { tile: number, chunk, bit: 64 * word + bit }) {
+                            return false;
+                        }
+                    }
+                }
+            }
+        }
+        true
     }
 }

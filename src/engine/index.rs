@@ -47,7 +47,7 @@ pub struct Order {
 }
 
 /// A set of the orders of six labels.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
+#[derive(Clone, Copy, Debug, Default, Eq, Pod, Zeroable)]
 #[repr(C, align(32))]
 pub struct Chunk(pub [u64; 12]);
 
@@ -102,8 +102,13 @@ impl Order {
     #[inline]
     #[must_use]
     pub fn after(&self, other: &Self) -> Self {
-        let labels = other.labels.map(|label| self.labels[usize::from(label) % MAX_LABELS]);
-        Self { labels, len: other.len }
+        Self { labels: other.labels.map(|place| self.at(place)), len: other.len }
+    }
+
+    /// The label at a place, which is not checked.
+    #[inline(always)]
+    pub fn at(&self, place: u8) -> u8 {
+        self.labels[usize::from(place) % MAX_LABELS]
     }
 
     /// The place of each label.
@@ -148,9 +153,16 @@ impl Address {
     /// The address of `order` in `shape`.
     #[inline]
     pub fn of(shape: usize, order: &[u8]) -> Self {
+        Self::of_labels(shape, order.iter().copied())
+    }
+
+    /// The same for an order that is given label by label.
+    #[inline(always)]
+    pub fn of_labels(shape: usize, order: impl ExactSizeIterator<Item = u8>) -> Self {
+        let len = order.len();
         // Nibble n of `smaller` counts the labels so far that are smaller than n.
         let (mut digits, mut smaller) = ([0, 1, 2, 3, 4, 5, 6, 7, 0, 0, 0, 0, 0, 0, 0, 0], 0_u64);
-        for &label in order {
+        for label in order {
             digits[usize::from(label) % MAX_LABELS] = (smaller >> (4 * label) & 15) as usize;
             smaller += 0x1111_1111_1111_1110 << (4 * label);
         }
@@ -158,14 +170,14 @@ impl Address {
             labels.rev().fold(first, |number, label| number * (label + 1) + digits[label])
         };
         Self {
-            tile: number(shape, LOW..order.len()),
+            tile: number(shape, LOW..len),
             chunk: 8 * digits[7] + digits[6] + usize::from(digits[6] >= digits[7]),
             bit: 128 * digits[5] + usize::from(BLOCKS.bit[number(0, 0..5)]),
         }
     }
 
     /// The shape and the order of so many `labels` that this is the address of.
-    #[inline]
+    #[inline(always)]
     pub fn vertex(self, labels: usize) -> (usize, Order) {
         let (seven, six) = (self.chunk / 8, self.chunk % 8);
         let low = Order::in_chunk(self.bit)
@@ -247,6 +259,13 @@ impl Chunk {
     #[inline]
     pub fn bits(self) -> impl Iterator<Item = usize> {
         (0..12).flat_map(move |word| ones(self.0[word]).map(move |bit| 64 * word + bit))
+    }
+}
+
+impl PartialEq for Chunk {
+    #[inline(always)]
+    fn eq(&self, other: &Self) -> bool {
+        self.zip(other, |a, b| a ^ b).0.into_iter().fold(0, BitOr::bitor) == 0
     }
 }
 

@@ -166,7 +166,9 @@ impl Level<'_> {
                         let old = unsafe { old.tile(self.pool) };
                         let merge = Merge { tile, is_far, old, open: extent.chunks };
                         // SAFETY: these are the caller's promises.
-                        unsafe { self.merge(lanes, merge, old.packed().as_ptr().into(), job, worker)? };
+                        unsafe {
+                            self.merge(lanes, merge, old.packed().as_ptr().into(), job, worker)?
+                        };
                     }
                     tile += 1;
                 }
@@ -200,8 +202,8 @@ impl Level<'_> {
                 match target {
                     Target::Hub(hub) => steps.hub(hub.into(), edges),
                     Target::Tile { is_far } => {
-                        let merge = Action::Merge { tile: tile as u16, is_far };
-                        job.next[tile] = steps.tile(self.states[job.first + tile], edges, merge);
+                        let old = self.states[job.first + tile];
+                        job.next[tile] = steps.tile(tile as u16, is_far, old, edges);
                         tile += 1;
                     }
                 }
@@ -251,7 +253,49 @@ impl Level<'_> {
                 // SAFETY: these are the caller's promises.
                 unsafe { self.merge(lanes, merge, ahead, job, worker)? };
             }
+            Action::Copy { tile, is_far } => {
+                // SAFETY: these are the caller's promises.
+                unsafe { self.copy(lanes, tile.into(), is_far, source(), job, worker)? };
+            }
         }
+        Ok(())
+    }
+
+    /// Two chunks are three cache lines, and only whole lines are streamed.
+    #[inline(always)]
+    fn padded(&self, chunks: u64) -> usize {
+        let len = chunks.count_ones() as usize;
+        if self.streams { len + len % 2 } else { len }
+    }
+
+    /// Writes the partial chunks of a tile that has no news to a page.
+    ///
+    /// # Safety
+    ///
+    /// As for [`grow`](Self::grow).
+    #[inline(always)]
+    unsafe fn copy<L: Lanes>(
+        &self,
+        lanes: L,
+        tile: usize,
+        is_far: bool,
+        old: Tile,
+        job: &mut Job,
+        worker: &mut Worker,
+    ) -> Result<()> {
+        let writer = &mut worker.writers[usize::from(is_far)];
+        let len = self.padded(old.partial());
+        let next = job.next[tile];
+        // SAFETY: these are the caller's promises.
+        let room =
+            unsafe { writer.room(self.pool, len, job.batch.last_readers[usize::from(is_far)])? };
+        if self.streams {
+            // SAFETY: the tile was padded in the same way when it was written.
+            lanes.stream(unsafe { self.pool.read(next.start(), len) }, room);
+        } else {
+            room.copy_from_slice(old.packed());
+        }
+        job.next[tile] = State::new(next.full, next.partial, 0, writer.keep(len), next.count());
         Ok(())
     }
 
@@ -272,10 +316,8 @@ impl Level<'_> {
         let extent = self.tiling.extent;
         let writer = &mut worker.writers[usize::from(is_far)];
         let last_reader = job.batch.last_readers[usize::from(is_far)];
-        // Two chunks are three cache lines, and only whole lines are streamed.
-        let padded = |len: u32| if self.streams { len + len % 2 } else { len } as usize;
         // SAFETY: these are the caller's promises.
-        let room = unsafe { writer.room(self.pool, padded(open.count_ones()), last_reader)? };
+        let room = unsafe { writer.room(self.pool, self.padded(open), last_reader)? };
         let packed = if self.streams { &mut worker.buffer[..] } else { &mut *room };
         let merged = worker.sum.merge(lanes, old, open, extent, packed, ahead);
 
@@ -293,7 +335,7 @@ impl Level<'_> {
         }
 
         let (full, partial) = (new.full(), new.partial());
-        let len = padded(partial.count_ones());
+        let len = self.padded(partial);
         if self.streams {
             lanes.stream(&worker.buffer[..len], &mut room[..len]);
         }

@@ -50,5 +50,5 @@ pub use piece::Piece;
 pub use planes::{PERIOD, Planes, Reading};
 pub use pool::outgrown;
 pub use region::{FREE, Pins, Region};
-pub use switches::Switches;
+pub use switches::{Switches, natively};
 pub use tiling::Tiling;

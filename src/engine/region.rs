@@ -120,7 +120,7 @@ impl Region {
 
     /// How many vertices it has in this rank's tiles.
     pub(super) fn count(&self, extent: &Extent) -> u64 {
-        self.sum(|tile| tile.count_in(extent.everything(), extent).into())
+        self.sum(|tile| tile.count(extent).into())
     }
 
     /// How many partial chunks it has in them.

@@ -63,7 +63,9 @@ pub fn number(swap: Swap) -> u8 {
     let (start, first, second) = swap.runs();
     let middle = start + first;
     let end = middle + second;
-    let cuts = start + middle * middle.saturating_sub(1) / 2 + end * end.saturating_sub(1) * end.saturating_sub(2) / 6;
+    let cuts = start
+        + middle * middle.saturating_sub(1) / 2
+        + end * end.saturating_sub(1) * end.saturating_sub(2) / 6;
     (usize::from(first > 0) + cuts) as u8
 }
 

@@ -32,6 +32,8 @@ pub enum Action {
     Pack,
     /// Makes the next state of this tile of the batch from them and the sum.
     Merge { tile: u16, is_far: bool },
+    /// Copies them, which have no news, since their page is to be given back.
+    Copy { tile: u16, is_far: bool },
 }
 
 /// Lists the steps for the tiles and hubs of one batch.
@@ -53,10 +55,10 @@ impl Steps<'_> {
         }
     }
 
-    /// Lists the steps that grow a tile, of which the last is `merge`. Returns the tile's state as
-    /// far as the masks show it. If there are no steps, that is its next state.
+    /// Lists the steps that grow a tile of the batch. Returns its state as far as the masks show it.
+    /// If there are no steps, that is its next state.
     #[inline(always)]
-    pub fn tile(&mut self, old: State, edges: Range<usize>, merge: Action) -> State {
+    pub fn tile(&mut self, tile: u16, is_far: bool, old: State, edges: Range<usize>) -> State {
         let mut next = old;
         next.changed = 0;
         if old.full == self.extent.chunks {
@@ -65,12 +67,14 @@ impl Steps<'_> {
         let news = self.gather(old.full, edges);
         next.full = news.full;
         next.changed = news.full & !old.full;
-        // Partial chunks are merged even if they have no news, since their page is to be given back.
         let chunks = (news.partial | old.partial) & !news.full;
-        if chunks | next.changed != 0 {
-            let packed = self.sources.pool.wrapping_add(old.start());
-            self.list.push(Step { packed, partial: old.partial, chunks, action: merge });
-        }
+        let action = match news.partial | next.changed {
+            0 if old.partial == 0 => return next,
+            0 => Action::Copy { tile, is_far },
+            _ => Action::Merge { tile, is_far },
+        };
+        let packed = self.sources.pool.wrapping_add(old.start());
+        self.list.push(Step { packed, partial: old.partial, chunks, action });
         next
     }
 

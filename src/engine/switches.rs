@@ -22,6 +22,17 @@ impl Default for Switches {
     }
 }
 
+/// Runs `work` compiled for the processor at hand, as far as it is inlined. Without this, even
+/// counting the ones of a word takes a dozen instructions on x86-64.
+#[inline(always)]
+pub fn natively<T>(work: impl FnOnce() -> T) -> T {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(avx2) = fearless_simd::Level::new().as_avx2() {
+        return fearless_simd::Simd::vectorize(avx2, work);
+    }
+    work()
+}
+
 #[cfg(test)]
 impl Switches {
     /// Every instruction set that this machine can run.

@@ -109,9 +109,19 @@ impl<'a> Tile<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn contains(&self, address: Address, extent: &'a Extent) -> bool {
         self.chunk(address.chunk, extent).contains(address.bit)
+    }
+
+    /// How many orders it has.
+    #[inline(always)]
+    pub fn count(&self, extent: &Extent) -> u32 {
+        let mut count = self.full.count_ones() * extent.orders_per_chunk;
+        for chunk in self.packed {
+            count += chunk.count();
+        }
+        count
     }
 
     /// How many of its orders are in `other` too.
@@ -144,7 +154,7 @@ pub struct Masks {
 
 impl Masks {
     /// Takes in a chunk, which comes after all those so far.
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, chunk: usize, orders: Chunk, extent: &Extent, packed: &mut Vec<Chunk>) {
         debug_assert_eq!((self.full | self.partial) >> chunk, 0);
         if orders == extent.full {
@@ -156,7 +166,7 @@ impl Masks {
     }
 
     /// The tile, given a list that starts with its partial chunks.
-    #[inline]
+    #[inline(always)]
     pub fn with<'a>(&self, packed: &'a [Chunk]) -> Tile<'a> {
         Tile::new(self.full, self.partial, packed)
     }

@@ -58,7 +58,11 @@ impl Swap {
     pub fn peel(self, place: usize) -> (usize, Self) {
         let (p, a, b) = self.runs();
         let (in_first, in_second) = (place.wrapping_sub(p) < a, place.wrapping_sub(p + a) < b);
-        let rest = Self::new(p - usize::from(place < p), a - usize::from(in_first), b - usize::from(in_second));
+        let rest = Self::new(
+            p - usize::from(place < p),
+            a - usize::from(in_first),
+            b - usize::from(in_second),
+        );
         (self.image(place), rest)
     }
 }

@@ -65,7 +65,8 @@ impl Wide {
     pub fn new(proof: Avx512) -> Self {
         // Hidden from the compiler, which would clear a chunk with a store across two cache lines.
         // SAFETY: the processor has the instructions.
-        let zero = std::hint::black_box(unsafe { (_mm512_setzero_si512(), _mm256_setzero_si256()) });
+        let zero =
+            std::hint::black_box(unsafe { (_mm512_setzero_si512(), _mm256_setzero_si256()) });
         Self { _proof: proof, networks: &NETWORKS, zero }
     }
 }

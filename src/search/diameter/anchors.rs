@@ -2,8 +2,8 @@
 
 use super::graph::{Graph, Vertex};
 
-/// How many anchors a shape gets.
-const ANCHORS_A_SHAPE: usize = 32;
+/// How many anchors a shape gets, and a class.
+const MOST: usize = 32;
 
 #[derive(Clone, Copy)]
 pub struct Anchor {
@@ -21,11 +21,10 @@ pub fn anchors(graph: &Graph, source: Vertex, radius: u16) -> Vec<Vec<Anchor>> {
     orders[source.shape].push(source.order);
     let mut queue = vec![Anchor { vertex: source, moves: 0 }];
     let mut next = 0;
-    let most = crate::knob("AS", ANCHORS_A_SHAPE);
     while let Some(&Anchor { vertex, moves }) = queue.get(next).filter(|it| it.moves < radius) {
         for arrow in graph.space.arrows(vertex.shape) {
             let shape = arrow.shape as usize;
-            if orders[shape].len() == most {
+            if orders[shape].len() == MOST {
                 continue;
             }
             let mut order = vertex.order;
@@ -40,14 +39,15 @@ pub fn anchors(graph: &Graph, source: Vertex, radius: u16) -> Vec<Vec<Anchor>> {
     let mut by_class = vec![Vec::new(); graph.classes.len()];
     for anchor in queue {
         let anchors = &mut by_class[graph.classes.of(anchor.vertex.shape)];
-        if anchors.len() < most {
+        if anchors.len() < MOST {
             anchors.push(anchor);
         }
     }
+    by_class.iter_mut().for_each(Vec::shrink_to_fit);
     by_class
 }
 
-/// The most bytes that the anchors of one search take, with so many classes.
-pub fn bytes(classes: u128) -> u128 {
-    classes * (ANCHORS_A_SHAPE * size_of::<Anchor>()) as u128
+/// The most bytes that [`anchors`] takes while it works, with so many shapes.
+pub fn bytes(shapes: u128) -> u128 {
+    shapes * (4 * MOST * size_of::<Anchor>()) as u128
 }

@@ -37,7 +37,7 @@ pub struct Graph {
 }
 
 impl Vertex {
-    #[inline]
+    #[inline(always)]
     pub fn at(address: Address, labels: usize) -> Self {
         let (shape, order) = address.vertex(labels);
         Self { shape, order }

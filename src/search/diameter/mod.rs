@@ -119,7 +119,15 @@ fn evidence(graph: &Graph, trimmed: &Trimmed, proof: &Proof) -> Vec<Evidence> {
 }
 
 fn by_shape(graph: &Graph, proof: &Proof) -> ByShape {
-    if crate::knob("DUMP", 0) > 0 { for a in &proof.searches { let c = graph.classes.of(a.search.source.shape); println!("{}", serde_json::json!({"c": c, "shape": graph.space.shapes.lengths(a.search.source.shape), "n": graph.classes.members[c].len(), "near": graph.classes.distances(c), "levels": a.search.levels})); } }
+    if crate::knob("DUMP", 0) > 0 {
+        for a in &proof.searches {
+            let c = graph.classes.of(a.search.source.shape);
+            println!(
+                "{}",
+                serde_json::json!({"c": c, "shape": graph.space.shapes.lengths(a.search.source.shape), "n": graph.classes.members[c].len(), "near": graph.classes.distances(c), "levels": a.search.levels})
+            );
+        }
+    }
     let mut by_class = vec![Vec::new(); graph.classes.len()];
     for anchored in &proof.searches {
         let levels = anchored.search.levels.iter().flatten();

@@ -15,8 +15,6 @@ use crate::search::space::Space;
 
 /// A graph of fewer chunks is searched from another class sooner than Rule 2 can close one.
 const LEAST_CHUNKS_FOR_FRINGES: u128 = 500;
-/// The anchors of so many searches are kept.
-pub const ANCHORED_SEARCHES: usize = 32;
 
 /// In tenths of the memory that one part takes if all its chunks are partial: the least room for a
 /// ball, the most that is of use, and the least for the fringes. Two levels of the part fit in 22.
@@ -145,7 +143,7 @@ fn common_bytes(layout: &Layout) -> Result<(Size, u128)> {
     let loop_group = size.shapes * (4 * (layout.wagons() + layout.tracks()) as u128 + 128);
     let anchors = match most_fringe_bytes(size) {
         0 => 0,
-        _ => anchors::bytes(classes) * ANCHORED_SEARCHES as u128 + 3 * anchors::bytes(size.shapes),
+        _ => anchors::bytes(size.shapes),
     };
     Ok((size, description + pairs + loop_group + anchors))
 }
@@ -157,5 +155,5 @@ fn most_fringe_bytes(size: Size) -> u64 {
         return 0;
     }
     let everything = Fringe::bytes(size, size.tiles() as u64, size.chunks() as u64);
-    (8 * everything).min(everything / 4 + (256 << 20))
+    (4 * everything).min(everything / 4 + (256 << 20))
 }

@@ -7,16 +7,16 @@ use super::bounds::Bounds;
 use super::checks::check_symmetry;
 use super::graph::Graph;
 use super::options::Options;
-use super::plan::{ANCHORED_SEARCHES, Plan};
+use super::plan::Plan;
 use super::search::{Search, UNKNOWN};
 use super::searcher::Searcher;
-use super::sources::{OpenPair, first_source, next_source};
+use super::sources::{OpenPair, likely_sources, next_source};
 use super::suspects::{Anchored, RuleTwo};
 use crate::control::Control;
 use crate::error::Result;
 
 /// A search visits about this many positions in the time that Rule 2 takes for one suspect.
-const POSITIONS_PER_SUSPECT: u64 = 250;
+const POSITIONS_PER_SUSPECT: u64 = 160;
 /// What each shape of a pair costs Rule 2 beside its suspects, in suspects.
 const SUSPECTS_PER_SHAPE: u64 = 20;
 
@@ -43,7 +43,16 @@ impl<'a> Proof<'a> {
     ) -> Self {
         let classes = graph.classes.len();
         let (bounds, closed_by) = (Bounds::new(classes), vec![None; classes]);
-        Self { graph, plan, options, control, searcher, bounds, searches: Vec::new(), closed_by }
+        Self {
+            graph,
+            plan,
+            options,
+            control,
+            searcher,
+            bounds,
+            searches: Vec::new(),
+            closed_by,
+        }
     }
 
     /// L, the longest distance found.
@@ -54,7 +63,7 @@ impl<'a> Proof<'a> {
     /// **Collective.** Closes every class, after which the longest distance found is the diameter.
     pub fn complete(&mut self) -> Result<()> {
         let classes = self.graph.classes.len();
-        let mut next = Some(first_source(self.graph));
+        let mut next = Some(likely_sources(self.graph)[0]);
         while let Some(class) = next {
             let t = std::time::Instant::now();
             self.search_from(class)?;
@@ -126,16 +135,10 @@ impl<'a> Proof<'a> {
 
     /// Forgets the largest fringes, which clear least, until there is room for another search's.
     pub fn make_room(&mut self) {
-        if let Some(oldest) = self.searches.len().checked_sub(ANCHORED_SEARCHES) {
-            self.searches[oldest].anchors = Vec::new();
-            self.searches[oldest].search.fringes.clear();
-        }
-        while self.searches.iter().map(|it| it.search.bytes()).sum::<u64>()
-            > self.plan.fringe_bytes / 2
-        {
-            let searches = self.searches.iter_mut().map(|it| &mut it.search);
-            let largest = searches.max_by_key(|search| search.fringes.front().map(|it| it.bytes));
-            largest.expect("some fringe is kept").forget();
+        while self.searches.iter().map(Anchored::bytes).sum::<u64>() > self.plan.fringe_bytes / 2 {
+            let largest =
+                |it: &&mut Anchored| (it.search.fringes.front().map(|it| it.bytes), it.bytes());
+            self.searches.iter_mut().max_by_key(largest).expect("something is kept").forget();
         }
     }
 
@@ -183,14 +186,14 @@ impl<'a> Proof<'a> {
     pub fn open_pairs(&self) -> Vec<OpenPair> {
         let rule = &self.rule_two(self.longest());
         let classes = &self.graph.classes;
+        let per_shape = crate::knob("SS", SUSPECTS_PER_SHAPE as usize) as u64;
         let rows = (0..classes.len()).into_par_iter().with_min_len(16);
         let pairs = rows.flat_map_iter(|b| {
             let partners = self.bounds.open_partners(b, self.longest()).filter(move |&c| c >= b);
             partners.map(move |c| {
                 let fewest = rule.fewest(b, c).filter(|_| self.options.rule_two);
-                let cost = fewest.map(|it| {
-                    it.count + SUSPECTS_PER_SHAPE * classes.members[it.class].len() as u64
-                });
+                let cost =
+                    fewest.map(|it| it.count + per_shape * classes.members[it.class].len() as u64);
                 let suspects = cost.and_then(|cost| cost.try_into().ok()).unwrap_or(u32::MAX);
                 OpenPair { classes: [b as u32, c as u32], suspects, has_failed: false }
             })

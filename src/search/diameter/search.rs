@@ -50,10 +50,8 @@ pub enum Far<'a> {
 impl Beyond {
     /// **Collective.**
     pub fn new(fringe: Fringe, bytes: u64, graph: &Graph, control: &Control) -> Result<Self> {
-        let own = graph.classes.members.par_iter().map(|shapes| {
-            let pieces = shapes.iter().flat_map(|&shape| fringe.pieces(shape));
-            pieces.map(|piece| u64::from(piece.len())).sum()
-        });
+        let classes = graph.classes.members.par_iter().with_min_len(8);
+        let own = classes.map(|shapes| shapes.iter().map(|&shape| fringe.count(shape)).sum());
         let counts = control.cluster().sums(own.collect())?;
         Ok(Self { fringe, counts, bytes })
     }

@@ -112,13 +112,21 @@ impl<'a> Searcher<'a> {
         }
         let Self { graph, options, control, ball, longest, finished, open, .. } = self;
         let ball = ball.as_mut().expect("the plan has no parts");
-        let search = whole::search(graph, ball, source, allowance, control, |ball, farthest| {
-            options.strike(*finished, ball);
-            note(longest, farthest);
-            let stage = Stage { part: 1, parts: 1, open: *open, at_least: longest.moves.into() };
-            let progress = Progress::new(*finished + 1, ball.radius(), ball.coverage());
-            control.report(Progress { diameter: Some(stage), ..progress });
-        })?;
+        let search = whole::search(
+            graph,
+            ball,
+            source,
+            allowance,
+            control,
+            |ball, farthest| {
+                options.strike(*finished, ball);
+                note(longest, farthest);
+                let stage =
+                    Stage { part: 1, parts: 1, open: *open, at_least: longest.moves.into() };
+                let progress = Progress::new(*finished + 1, ball.radius(), ball.coverage());
+                control.report(Progress { diameter: Some(stage), ..progress });
+            },
+        )?;
         self.saved().save(&name, &search)?;
         Ok(search)
     }

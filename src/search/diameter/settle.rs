@@ -68,7 +68,9 @@ impl Proof<'_> {
             let Some(suspects) = self.beyond(first, radius, most + settled.len())? else {
                 return Ok(false);
             };
-            if crate::knob("V", 0) > 0 { eprintln!("  settle radius {radius} suspects {}", suspects.len()); }
+            if crate::knob("V", 0) > 0 {
+                eprintln!("  settle radius {radius} suspects {}", suspects.len());
+            }
             for suspect in suspects {
                 if bound <= self.longest() || !settled.insert(suspect) {
                     continue;
@@ -77,13 +79,17 @@ impl Proof<'_> {
                 let t = std::time::Instant::now();
                 if let Some(moves) = exact.beyond(suspect, self.longest(), bound, checkpoint)? {
                     self.searcher.note(Pair { moves, ends: [source, suspect] });
-                    if crate::knob("V", 0) > 0 { eprintln!("  exact {moves} in {:?}", t.elapsed()); }
+                    if crate::knob("V", 0) > 0 {
+                        eprintln!("  exact {moves} in {:?}", t.elapsed());
+                    }
                 }
             }
             bound = radius;
             radius = radius.saturating_sub(1);
         }
-        if (0..self.graph.classes.len()).any(|class| self.listed(first, class, self.longest()).is_none()) {
+        if (0..self.graph.classes.len())
+            .any(|class| self.listed(first, class, self.longest()).is_none())
+        {
             return Ok(false);
         }
         let longest = self.longest();
@@ -111,7 +117,8 @@ impl Proof<'_> {
         let rule = RuleTwo { searches, ..self.rule_two(radius) };
         let classes = (0..self.graph.classes.len()).into_par_iter().with_max_len(1);
         let lists = classes.filter_map(|class| self.listed(first, class, radius));
-        let uncleared: Option<Vec<_>> = lists.map(|list| rule.uncleared(list, most)).collect::<Result<_>>()?;
+        let uncleared: Option<Vec<_>> =
+            lists.map(|list| rule.uncleared(list, most)).collect::<Result<_>>()?;
         Ok(uncleared.map(|lists| lists.concat()).filter(|suspects| suspects.len() <= most))
     }
 }

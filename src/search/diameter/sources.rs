@@ -4,12 +4,11 @@
 //! the nearer a source is to either class. So the next source is the class that promises to take
 //! most off the cost of all the open pairs.
 
-use std::cmp::Reverse;
-
 use rayon::prelude::*;
 
 use super::graph::Graph;
 use super::suspects::RuleTwo;
+use crate::puzzle::Puzzle;
 
 /// A search is taken to help classes up to so many moves from its source.
 const REACH: usize = 8;
@@ -24,15 +23,40 @@ pub struct OpenPair {
     pub has_failed: bool,
 }
 
-/// The class with its wagons most crowded together on few tracks. Little closes until the longest
-/// distance is right, and the diameter is often attained from there.
-pub fn first_source(graph: &Graph) -> usize {
-    (0..graph.classes.len()).max_by_key(|&class| crowding(graph, class)).expect("there is a class")
+/// The classes from which the diameter is most often attained, the likeliest first. Little closes
+/// until the longest distance is right.
+///
+/// With cards, they are crowded onto few piles. An inglenook has its headshunt empty, and its
+/// wagons shared evenly between two long sidings, or among all the sidings, or crowded.
+pub fn likely_sources(graph: &Graph) -> Vec<usize> {
+    let layout = graph.layout();
+    let best_by = |score: &dyn Fn(&[u16]) -> [isize; 4]| {
+        let lengths = |&class: &usize| graph.space.shapes.lengths(graph.classes.leader(class));
+        (0..graph.classes.len())
+            .max_by_key(|class| score(lengths(class)))
+            .expect("there is a class")
+    };
+    let crowding = |lengths: &[u16]| lengths.iter().map(|&it| (it as isize).pow(2)).sum::<isize>();
+    if layout.puzzle() == Puzzle::Cards {
+        return vec![best_by(&|lengths| [crowding(lengths), 0, 0, 0])];
+    }
+    let held = |lengths: &[u16]| lengths[0] as isize;
+    let on_two = best_by(&|lengths| {
+        let in_use = (1..lengths.len()).filter(|&siding| lengths[siding] > 0);
+        let room = in_use.clone().map(|siding| layout.room(siding) as isize).sum();
+        [-held(lengths), -(in_use.count().max(2) as isize), -crowding(lengths), room]
+    });
+    let spread = best_by(&|lengths| [-held(lengths), -crowding(lengths), 0, 0]);
+    let crowded = best_by(&|lengths| [-held(lengths), crowding(lengths), 0, 0]);
+    vec![on_two, spread, crowded]
 }
 
-fn crowding(graph: &Graph, class: usize) -> usize {
+/// Roughly how much likelier than others a class is to be an end of the diameter.
+fn likelihood(graph: &Graph, class: usize) -> u64 {
     let lengths = graph.space.shapes.lengths(graph.classes.leader(class));
-    lengths.iter().map(|&length| usize::from(length).pow(2)).sum()
+    let has_empty_headshunt = graph.layout().puzzle() == Puzzle::Inglenook && lengths[0] == 0;
+    let is_on_two_tracks = lengths.iter().filter(|&&length| length > 0).count() <= 2;
+    1 + (u64::from(has_empty_headshunt) + 2 * u64::from(is_on_two_tracks))
 }
 
 /// The best of the classes that have not been searched, where a search costs as much as `budget`
@@ -50,7 +74,7 @@ pub fn next_source(rule: &RuleTwo, open: &[OpenPair], budget: u64) -> usize {
         let cost = most.min(pair.suspects.into());
         for (near, far) in [(b, c), (c, b)] {
             if pair.has_failed {
-                savings[near][0] += most * crate::knob("FW", 4) as u64;
+                savings[near][0] += most * likelihood(graph, near) * likelihood(graph, far);
                 continue;
             }
             for (saving, &expected) in savings[near].iter_mut().zip(&expected[far]) {
@@ -61,14 +85,26 @@ pub fn next_source(rule: &RuleTwo, open: &[OpenPair], budget: u64) -> usize {
     }
 
     let searched: Vec<_> = rule.searches.iter().map(|it| it.search.source.shape).collect();
-    let candidates = (0..classes).into_par_iter().with_min_len(32);
-    let candidates = candidates.filter(|&class| !searched.contains(&graph.classes.leader(class)));
-    let promise = |&source: &usize| {
+    let promise = |source: usize| -> u64 {
+        if searched.contains(&graph.classes.leader(source)) {
+            return 0;
+        }
         let near = graph.classes.distances(source);
-        let saved = savings.iter().zip(near).filter_map(|(by, moves)| by.get(usize::from(moves)));
-        (saved.sum::<u64>(), crowding(graph, source), Reverse(source))
+        savings.iter().zip(near).filter_map(|(by, moves)| by.get(usize::from(moves))).sum()
     };
-    candidates.max_by_key(promise).expect("an open class has not been searched")
+    let promises: Vec<_> = (0..classes).into_par_iter().with_min_len(32).map(promise).collect();
+    let best = (0..classes).max_by_key(|&class| promises[class]).expect("there is a class");
+
+    // A proof that is slow to come is a sign that the longest distance is still too short.
+    let patience = crate::knob("PA", 2);
+    let is_due = |&likely: &usize| {
+        let has_failed =
+            open.iter().any(|it| it.has_failed && it.classes.contains(&(likely as u32)));
+        has_failed
+            || searched.len() >= patience
+                && promises[likely] * 100 > promises[best] * crate::knob("LK", 50) as u64
+    };
+    likely_sources(graph).into_iter().find(is_due).unwrap_or(best)
 }
 
 /// For each j, how many suspects a new search will leave in `class`, for an anchor j moves from its

@@ -11,7 +11,7 @@ use crate::engine::{BitBall, Fringe};
 use crate::error::Result;
 
 /// A fringe is worth keeping once it has at most one vertex in so many.
-const THINNESS: u64 = 16;
+const THINNESS: u64 = 32;
 
 /// The vertex that the last level of `ball` added first, if it added any. **Collective.**
 pub fn first_newest(ball: &BitBall, control: &Control) -> Result<Option<Vertex>> {
@@ -21,11 +21,6 @@ pub fn first_newest(ball: &BitBall, control: &Control) -> Result<Option<Vertex>>
         Ok(Break(()))
     })?;
     Ok(first)
-}
-
-/// Whether a fringe of so many vertices is thin enough to keep, in a search of this `volume`.
-fn is_thin(missing: u64, volume: u64) -> bool {
-    missing <= volume / crate::knob("TH", THINNESS as usize) as u64
 }
 
 /// **Collective.** Searches from `source`, and keeps up to `allowance` bytes of its last fringes.
@@ -78,7 +73,7 @@ pub fn search(
             tiles,
             missing.min(ball.partial_chunks() + ragged_component),
         );
-        if missing > 0 && is_thin(missing, graph.volume()) && bytes <= allowance / 2 {
+        if missing > 0 && missing <= graph.volume() / THINNESS && bytes <= allowance / 2 {
             while search.bytes() + bytes > allowance {
                 search.forget();
             }
