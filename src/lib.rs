@@ -37,12 +37,3 @@ pub mod report;
 pub use control::{Control, Engine};
 pub use error::{Error, Result};
 pub use setting::Setting;
-
-pub(crate) fn knob(name: &'static str, default: usize) -> usize {
-    static VARS: std::sync::LazyLock<Vec<(String, usize)>> = std::sync::LazyLock::new(|| {
-        std::env::vars()
-            .filter_map(|(k, v)| Some((k.strip_prefix("K_")?.to_owned(), v.parse().ok()?)))
-            .collect()
-    });
-    VARS.iter().find(|it| it.0 == name).map_or(default, |it| it.1)
-}

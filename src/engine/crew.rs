@@ -104,7 +104,7 @@ impl Crew {
         let ghosts = tiling.halo.as_ref().map_or(0, |halo| halo.ghosts() + room.tiles_a_page());
         let pages =
             (room.tiles + ghosts).div_ceil(room.tiles_a_page()) + PAGES_A_WORKER * workers.len();
-        let is_large = pages * room.page_bytes() >= crate::knob("SB", STREAMING_BYTES >> 20) << 20;
+        let is_large = pages * room.page_bytes() >= STREAMING_BYTES;
         // Padding would take a tile of an odd number of chunks past its share of a page.
         let can_stream = tiling.extent.len().is_multiple_of(2);
         Ok(Self {

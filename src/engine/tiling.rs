@@ -49,7 +49,7 @@ impl Tiling {
 
     /// Larger batches hold more whole cliques, and smaller ones spread better over the threads.
     pub(super) fn usual_batch(tiles: usize, extent: &Extent) -> usize {
-        let most = 1024 * (CHUNKS / extent.len()).min(crate::knob("BM", 4));
+        let most = 1024 * (CHUNKS / extent.len()).min(4);
         (tiles / 64).next_power_of_two().clamp(32, most.next_power_of_two())
     }
 

@@ -1,4 +1,4 @@
-//! True distances from the source of a search in parts, by the guided search.
+//! True distances from one vertex, by the guided search.
 
 use serde_json::json;
 
@@ -49,12 +49,15 @@ impl<'a> Exact<'a> {
             Some(record) => record::split::<usize>(&record)?.0,
             None if self.guide.is_within(&position, moves.into())? => return Ok(None),
             None => {
-                let distance = self.guide.distance(&position)?.unwrap_or(usize::MAX);
-                ensure(distance <= bound.into(), self.graph, || {
-                    format!(
-                        "a search in parts reached {position} in {bound} moves, but the guided search cannot"
-                    )
-                })?;
+                let mut distance = usize::from(moves) + 1;
+                while !self.guide.is_within(&position, distance)? {
+                    distance = self.guide.proved().max(distance + 1);
+                    ensure(distance <= bound.into(), self.graph, || {
+                        format!(
+                            "{position} was reached in {bound} moves, but the guided search cannot"
+                        )
+                    })?;
+                }
                 checkpoint.remember(&name, self.rank, || Ok(record::join(&distance, &[])))?;
                 distance
             }

@@ -113,6 +113,15 @@ impl Graph {
         })
     }
 
+    /// The image of `vertex` under a symmetry that takes `from` to `to`, which is of the same class.
+    pub fn carried(&self, vertex: Vertex, from: Vertex, to: Vertex) -> Vertex {
+        let shapes = &self.space.shapes;
+        let exchange = self.classes.exchange(shapes, from.shape, to.shape);
+        let (_, from_order) = shapes.exchanged(from.shape, &exchange, &from.order);
+        let (shape, order) = shapes.exchanged(vertex.shape, &exchange, &vertex.order);
+        Vertex { shape, order }.renamed(&to.order.after(&from_order.inverse()))
+    }
+
     /// The component of `source` by the loop group, unless it is the whole graph. Its memory has
     /// been allowed for.
     pub fn component(

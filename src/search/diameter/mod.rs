@@ -12,7 +12,8 @@
 //! | `search`, `whole`, `checks` | One search, and how it checks itself |
 //! | `bounds`, `anchors`, `suspects` | Rule 1 and Rule 2 |
 //! | `proof`, `sources`, `searcher` | One search after another |
-//! | `plan`, `funnel`, `part`, `parts`, `assemble`, `settle`, `exact` | A search in parts |
+//! | `plan`, `funnel`, `part`, `parts`, `assemble`, `settle` | A search in parts |
+//! | `exact`, `leftovers` | What is left to the guided search |
 //! | `record`, `checkpoint`, `saved` | Stopping and going on |
 
 mod anchors;
@@ -25,6 +26,7 @@ mod exact;
 mod funnel;
 mod graph;
 mod idle;
+mod leftovers;
 mod options;
 mod part;
 mod parts;
@@ -119,15 +121,6 @@ fn evidence(graph: &Graph, trimmed: &Trimmed, proof: &Proof) -> Vec<Evidence> {
 }
 
 fn by_shape(graph: &Graph, proof: &Proof) -> ByShape {
-    if crate::knob("DUMP", 0) > 0 {
-        for a in &proof.searches {
-            let c = graph.classes.of(a.search.source.shape);
-            println!(
-                "{}",
-                serde_json::json!({"c": c, "shape": graph.space.shapes.lengths(a.search.source.shape), "n": graph.classes.members[c].len(), "near": graph.classes.distances(c), "levels": a.search.levels})
-            );
-        }
-    }
     let mut by_class = vec![Vec::new(); graph.classes.len()];
     for anchored in &proof.searches {
         let levels = anchored.search.levels.iter().flatten();

@@ -16,6 +16,8 @@ pub struct Options {
     pub checkpoint: Option<PathBuf>,
     /// A plan in place of the one that the memory gives.
     pub plan: Option<Plan>,
+    /// What a search is taken to cost beside the guided search, in place of the true estimate.
+    pub search_cost: Option<u64>,
     /// The search, from 0, and the radius at which a bit is flipped, with a seed that says which.
     #[cfg(test)]
     pub fault: Option<(usize, usize, u64)>,
@@ -30,6 +32,7 @@ impl Default for Options {
             other_track: false,
             checkpoint: None,
             plan: None,
+            search_cost: None,
             #[cfg(test)]
             fault: None,
         }

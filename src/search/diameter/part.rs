@@ -79,14 +79,11 @@ impl PartSearch<'_> {
         mut each_level: impl FnMut(&mut BitBall, f64),
     ) -> Result<Part> {
         let mut outside = self.limits.outside;
-        let mut collar = crate::knob("CO", COLLAR);
+        let mut collar = COLLAR;
         loop {
             match self.through(ball, outside, collar, &mut each_level) {
                 Err(Error::TooLarge(_)) if outside > 0 => outside /= 3,
                 outcome => return outcome,
-            }
-            if crate::knob("V", 0) > 0 {
-                eprintln!("  overflow");
             }
             if outside < self.limits.outside / 4 {
                 collar = 0;
@@ -158,14 +155,6 @@ impl PartSearch<'_> {
             ball.confine(width.unwrap_or(usize::MAX));
             let (chunks, tiles) = (ball.partial_chunks(), ball.ragged_tiles());
             has_grown = ball.grow(control)?;
-            if crate::knob("V", 0) > 1 {
-                eprintln!(
-                    "   level {} width {width:?} partial {} inside {} missing {missing}",
-                    ball.radius(),
-                    ball.partial_chunks(),
-                    ball.partial_chunks_within(0)
-                );
-            }
             if chunks + ball.partial_chunks() > limits.room.chunks(tiles + ball.ragged_tiles()) {
                 return Err(outgrown());
             }

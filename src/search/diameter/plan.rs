@@ -19,7 +19,7 @@ const LEAST_CHUNKS_FOR_FRINGES: u128 = 500;
 /// In tenths of the memory that one part takes if all its chunks are partial: the least room for a
 /// ball, the most that is of use, and the least for the fringes. Two levels of the part fit in 22.
 const LEAST_ROOM: u128 = 28;
-const MOST_ROOM: u128 = 60;
+const MOST_ROOM: u128 = 120;
 const LEAST_FOR_FRINGES: u128 = 7;
 
 #[derive(Clone, Copy, Debug)]
@@ -96,17 +96,16 @@ impl Plan {
 
         // A little is left over, for more workers.
         let free = (u128::from(memory) / 32 * 31).saturating_sub(fixed_bytes);
-        let room = (free * 3 / 4).min(free.saturating_sub(least_fringes));
+        let room = (free * 2 / 3).min(free.saturating_sub(least_fringes));
         let room = room.clamp(LEAST_ROOM * tenth, MOST_ROOM * tenth);
         let fringes =
             free.saturating_sub(room).min(most_fringe_bytes(size).into()).max(least_fringes);
         let ball = Room::for_tiles(size, (room / tile) as usize);
         let limits = Limits {
             room: ball,
-            outside: ball.chunks(0) * 10 / crate::knob("OU", 65) as u64,
+            outside: (ball.chunks(0) * 2 / 13).min((size.chunks() / parts as u128) as u64),
             // The lists of far vertices are made in the ball's memory, and must cost less than a search.
-            vertices: (room as u64 / BYTES_A_VERTEX)
-                .min(size.vertices() as u64 / crate::knob("VE", 1000) as u64 + (1 << 17)),
+            vertices: (room as u64 / BYTES_A_VERTEX).min(size.vertices() as u64 / 1000 + (1 << 17)),
             bytes: fringes as u64 / 2,
         };
         let parts = Some(PartsPlan { fixed, limits, ball_bytes: room + states });

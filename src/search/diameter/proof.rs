@@ -43,16 +43,7 @@ impl<'a> Proof<'a> {
     ) -> Self {
         let classes = graph.classes.len();
         let (bounds, closed_by) = (Bounds::new(classes), vec![None; classes]);
-        Self {
-            graph,
-            plan,
-            options,
-            control,
-            searcher,
-            bounds,
-            searches: Vec::new(),
-            closed_by,
-        }
+        Self { graph, plan, options, control, searcher, bounds, searches: Vec::new(), closed_by }
     }
 
     /// L, the longest distance found.
@@ -65,9 +56,7 @@ impl<'a> Proof<'a> {
         let classes = self.graph.classes.len();
         let mut next = Some(likely_sources(self.graph)[0]);
         while let Some(class) = next {
-            let t = std::time::Instant::now();
             self.search_from(class)?;
-            let t1 = t.elapsed();
             next = if self.options.by_shape {
                 // Every class in turn, round to the first.
                 Some((class + 1) % classes).filter(|_| self.searches.len() < classes)
@@ -79,20 +68,6 @@ impl<'a> Proof<'a> {
                     self.closed_by[class] = Some(self.searches.len() - 1);
                     self.searcher.open -= 1;
                 }
-            }
-            if crate::knob("V", 0) > 0 {
-                let s = &self.searches.last().unwrap().search;
-                eprintln!(
-                    "{:?} ecc {} L {} kept {}.. {:?} open {} search {:?} close {:?}",
-                    self.graph.space.shapes.lengths(s.source.shape),
-                    s.depths.iter().max().unwrap(),
-                    self.longest(),
-                    s.first_radius,
-                    s.fringes.iter().map(|f| f.counts.iter().sum::<u64>()).collect::<Vec<_>>(),
-                    self.searcher.open,
-                    t1,
-                    t.elapsed() - t1
-                );
             }
         }
         Ok(())
@@ -142,6 +117,21 @@ impl<'a> Proof<'a> {
         }
     }
 
+    pub fn is_in_parts(&self) -> bool {
+        self.plan.parts.is_some()
+    }
+
+    /// The bytes that are free between searches, for the guided search. A ball in parts has gone.
+    pub fn guide_bytes(&self) -> u128 {
+        let kept = self.searches.iter().map(Anchored::bytes).sum::<u64>();
+        let unused = u128::from(self.plan.fringe_bytes.saturating_sub(kept));
+        let spare = u128::from(self.control.memory()).saturating_sub(self.plan.bytes);
+        match self.plan.parts {
+            Some(parts) => unused + parts.ball_bytes + spare / 2,
+            None => unused / self.control.cluster().size() as u128 + spare / 2,
+        }
+    }
+
     pub fn rule_two(&self, longest: u16) -> RuleTwo<'_> {
         let shared = self.searcher.shared();
         RuleTwo {
@@ -157,27 +147,15 @@ impl<'a> Proof<'a> {
     /// Until then each further search only makes it cheaper. Returns the next class to search from,
     /// unless none is open.
     fn close_pairs(&mut self) -> Result<Option<usize>> {
-        let budget = self.graph.volume() / crate::knob("PS", POSITIONS_PER_SUSPECT as usize) as u64;
+        let budget = self.graph.volume() / POSITIONS_PER_SUSPECT;
         let mut open = self.open_pairs();
         let cost = open.iter().map(|pair| u64::from(pair.suspects)).sum::<u64>();
         let is_known = open.iter().all(|pair| pair.suspects < u32::MAX);
-        if crate::knob("V", 0) > 0 {
-            eprintln!(
-                "  pairs {} unknown {} cost/budget {:.2}",
-                open.len(),
-                open.iter().filter(|p| p.suspects == u32::MAX).count(),
-                open.iter()
-                    .filter(|p| p.suspects < u32::MAX)
-                    .map(|p| p.suspects as f64)
-                    .sum::<f64>()
-                    / budget as f64
-            );
-        }
         if is_known && cost <= budget {
             open = self.try_pairs(open)?;
-            if crate::knob("V", 0) > 0 {
-                eprintln!("  failed {}", open.len());
-            }
+        }
+        if open.iter().any(|pair| pair.has_failed) && self.close_leftovers(&open)? {
+            return Ok(None);
         }
         let rule = self.rule_two(self.longest());
         Ok((!open.is_empty()).then(|| next_source(&rule, &open, budget)))
@@ -186,14 +164,14 @@ impl<'a> Proof<'a> {
     pub fn open_pairs(&self) -> Vec<OpenPair> {
         let rule = &self.rule_two(self.longest());
         let classes = &self.graph.classes;
-        let per_shape = crate::knob("SS", SUSPECTS_PER_SHAPE as usize) as u64;
         let rows = (0..classes.len()).into_par_iter().with_min_len(16);
         let pairs = rows.flat_map_iter(|b| {
             let partners = self.bounds.open_partners(b, self.longest()).filter(move |&c| c >= b);
             partners.map(move |c| {
                 let fewest = rule.fewest(b, c).filter(|_| self.options.rule_two);
-                let cost =
-                    fewest.map(|it| it.count + per_shape * classes.members[it.class].len() as u64);
+                let cost = fewest.map(|it| {
+                    it.count + SUSPECTS_PER_SHAPE * classes.members[it.class].len() as u64
+                });
                 let suspects = cost.and_then(|cost| cost.try_into().ok()).unwrap_or(u32::MAX);
                 OpenPair { classes: [b as u32, c as u32], suspects, has_failed: false }
             })

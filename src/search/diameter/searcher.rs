@@ -112,21 +112,13 @@ impl<'a> Searcher<'a> {
         }
         let Self { graph, options, control, ball, longest, finished, open, .. } = self;
         let ball = ball.as_mut().expect("the plan has no parts");
-        let search = whole::search(
-            graph,
-            ball,
-            source,
-            allowance,
-            control,
-            |ball, farthest| {
-                options.strike(*finished, ball);
-                note(longest, farthest);
-                let stage =
-                    Stage { part: 1, parts: 1, open: *open, at_least: longest.moves.into() };
-                let progress = Progress::new(*finished + 1, ball.radius(), ball.coverage());
-                control.report(Progress { diameter: Some(stage), ..progress });
-            },
-        )?;
+        let search = whole::search(graph, ball, source, allowance, control, |ball, farthest| {
+            options.strike(*finished, ball);
+            note(longest, farthest);
+            let stage = Stage { part: 1, parts: 1, open: *open, at_least: longest.moves.into() };
+            let progress = Progress::new(*finished + 1, ball.radius(), ball.coverage());
+            control.report(Progress { diameter: Some(stage), ..progress });
+        })?;
         self.saved().save(&name, &search)?;
         Ok(search)
     }
@@ -137,9 +129,8 @@ impl<'a> Searcher<'a> {
         if self.options.other_track {
             tracks.rotate_left(1);
         }
-        let wider = Attempt { track: tracks[0], is_wide: true };
-        let usual = tracks.into_iter().take(2).map(|track| Attempt { track, is_wide: false });
-        usual.chain([wider]).collect()
+        let attempts = |track| [false, true].map(|is_wide| Attempt { track, is_wide });
+        tracks.into_iter().take(2).flat_map(attempts).collect()
     }
 
     /// **Collective.** A search in parts, unless its funnels miss more vertices than can be listed.
@@ -165,7 +156,7 @@ impl<'a> Searcher<'a> {
 
         let mut limits = plan.limits;
         if is_wide {
-            limits.outside = limits.room.chunks(0) / 2;
+            limits.outside = limits.room.chunks(0) / 3;
         }
         let spare = u128::from(control.memory()).saturating_sub(self.plan.bytes);
         let task = Task { graph, source, limits, spare, checkpoint, name: &name };

@@ -18,26 +18,25 @@ use crate::setting::Setting::Memory;
 
 /// The guided search is given one suspect for so many positions, before another way to search in
 /// parts is tried.
-const POSITIONS_PER_GUIDED_SUSPECT: u64 = 10_000_000;
-/// The most suspects that it is given at one radius, where there is no other way.
-const MOST_GUIDED_SUSPECTS: usize = 1 << 16;
+const POSITIONS_PER_GUIDED_SUSPECT: u64 = 1_000_000;
+/// The most suspects that are held at one time.
+pub const MOST_LISTED: usize = 1 << 18;
 
 impl Proof<'_> {
     /// **Collective.** Searches in parts, in one way after another, until one is settled.
     pub fn search_in_parts(&mut self, source: Vertex, plan: PartsPlan) -> Result<()> {
-        let few =
-            (self.graph.volume() / POSITIONS_PER_GUIDED_SUSPECT) as usize + crate::knob("FEW", 100);
+        let few = (self.graph.volume() / POSITIONS_PER_GUIDED_SUSPECT) as usize + 16;
         let first = self.searches.len();
         for attempt in self.searcher.attempts(plan) {
             self.make_room();
             if let Some(search) = self.searcher.in_parts(source, plan, attempt)? {
                 self.add(search)?;
-                if self.settle(first, plan, few)? {
+                if self.settle(first, few)? {
                     return Ok(());
                 }
             }
         }
-        if self.searches.len() > first && self.settle(first, plan, MOST_GUIDED_SUSPECTS)? {
+        if self.searches.len() > first && self.settle(first, usize::MAX)? {
             return Ok(());
         }
         too_large!(
@@ -48,14 +47,14 @@ impl Proof<'_> {
     /// Shows that no vertex is more than L from the source of the searches from `first` on, and
     /// raises L where one is. It works inwards from the last fringe, so that L is right early.
     /// Gives up if Rule 2 leaves more than `most` suspects for the guided search.
-    fn settle(&mut self, first: usize, plan: PartsPlan, most: usize) -> Result<bool> {
+    fn settle(&mut self, first: usize, most: usize) -> Result<bool> {
         let last = &self.searches[self.searches.len() - 1].search;
         let Pair { moves, ends: [source, sample] } = last.farthest;
         let mut radius = (last.first_radius + last.fringes.len() as u16).max(self.longest());
         let mut exact = Exact::new(
             self.graph,
             source,
-            plan.ball_bytes,
+            self.guide_bytes(),
             self.options.other_track,
             self.control,
         )?;
@@ -65,23 +64,19 @@ impl Proof<'_> {
         // Each vertex of a class whose fringes reach in so far is within this, or else within L.
         let mut bound = UNKNOWN;
         while bound > self.longest() {
-            let Some(suspects) = self.beyond(first, radius, most + settled.len())? else {
+            let Some(suspects) = self.beyond(first, radius)? else {
                 return Ok(false);
             };
-            if crate::knob("V", 0) > 0 {
-                eprintln!("  settle radius {radius} suspects {}", suspects.len());
-            }
             for suspect in suspects {
                 if bound <= self.longest() || !settled.insert(suspect) {
                     continue;
                 }
+                if settled.len() > most {
+                    return Ok(false);
+                }
                 let checkpoint = &self.searcher.checkpoint;
-                let t = std::time::Instant::now();
                 if let Some(moves) = exact.beyond(suspect, self.longest(), bound, checkpoint)? {
                     self.searcher.note(Pair { moves, ends: [source, suspect] });
-                    if crate::knob("V", 0) > 0 {
-                        eprintln!("  exact {moves} in {:?}", t.elapsed());
-                    }
                 }
             }
             bound = radius;
@@ -110,15 +105,16 @@ impl Proof<'_> {
         lists.min_by_key(|suspects| suspects.count)
     }
 
-    /// The vertices of those lists that Rule 2 does not clear, unless there are more than `most`.
-    fn beyond(&self, first: usize, radius: u16, most: usize) -> Result<Option<Vec<Vertex>>> {
+    /// The vertices of those lists that Rule 2 does not clear, unless there are too many to hold.
+    fn beyond(&self, first: usize, radius: u16) -> Result<Option<Vec<Vertex>>> {
         // Without Rule 2, only the same source's other searches clear a suspect.
         let searches = &self.searches[if self.options.rule_two { 0 } else { first }..];
         let rule = RuleTwo { searches, ..self.rule_two(radius) };
+        let most = MOST_LISTED / self.graph.classes.len().min(8);
         let classes = (0..self.graph.classes.len()).into_par_iter().with_max_len(1);
         let lists = classes.filter_map(|class| self.listed(first, class, radius));
         let uncleared: Option<Vec<_>> =
             lists.map(|list| rule.uncleared(list, most)).collect::<Result<_>>()?;
-        Ok(uncleared.map(|lists| lists.concat()).filter(|suspects| suspects.len() <= most))
+        Ok(uncleared.map(|lists| lists.concat()))
     }
 }

@@ -12,6 +12,8 @@ use crate::puzzle::Puzzle;
 
 /// A search is taken to help classes up to so many moves from its source.
 const REACH: usize = 8;
+/// A pair counts as no dearer than if so many of them cost a search, so that few cannot outweigh all.
+const DEAREST_PAIRS: u64 = 16;
 
 /// A pair of classes that may have two positions that are too far apart.
 #[derive(Clone, Copy)]
@@ -64,7 +66,7 @@ fn likelihood(graph: &Graph, class: usize) -> u64 {
 pub fn next_source(rule: &RuleTwo, open: &[OpenPair], budget: u64) -> usize {
     let graph = rule.graph;
     let classes = graph.classes.len();
-    let most = budget / crate::knob("CAP", 16) as u64 + 1;
+    let most = budget / DEAREST_PAIRS + 1;
     let expected: Vec<_> = (0..classes).map(|class| expected_suspects(rule, class, most)).collect();
 
     // What a source that is j moves from a class would save on that class's pairs.
@@ -96,13 +98,10 @@ pub fn next_source(rule: &RuleTwo, open: &[OpenPair], budget: u64) -> usize {
     let best = (0..classes).max_by_key(|&class| promises[class]).expect("there is a class");
 
     // A proof that is slow to come is a sign that the longest distance is still too short.
-    let patience = crate::knob("PA", 2);
     let is_due = |&likely: &usize| {
         let has_failed =
             open.iter().any(|it| it.has_failed && it.classes.contains(&(likely as u32)));
-        has_failed
-            || searched.len() >= patience
-                && promises[likely] * 100 > promises[best] * crate::knob("LK", 50) as u64
+        has_failed || searched.len() >= 2 && promises[likely] > promises[best] / 2
     };
     likely_sources(graph).into_iter().find(is_due).unwrap_or(best)
 }

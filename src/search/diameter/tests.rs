@@ -89,6 +89,28 @@ fn no_switch_changes_a_diameter() {
     }
 }
 
+#[test]
+fn the_guided_search_settles_what_rule_two_leaves() {
+    let mut random = fastrand::Rng::with_seed(22);
+    let mut searches_saved = 0;
+    for _ in 0..12 {
+        let layout = random_layout(&mut random, 8..=8, 30..=80);
+        let truth = true_distances(&layout).into_iter().flatten().max().unwrap();
+        let [guided, searched] = [u64::MAX >> 8, 0].map(|cost| {
+            let options = Options { search_cost: Some(cost), ..Options::default() };
+            exact(&layout, &options, &Control::default()).unwrap()
+        });
+        assert_eq!(guided.moves, usize::from(truth), "{layout}");
+        let [from, to] = guided.witnesses.each_ref().map(|end| [Pattern::from(end)]);
+        assert_eq!(
+            distances(&layout, &from, &to, &Control::default()).unwrap().worst(),
+            Some(guided.moves)
+        );
+        searches_saved += searched.evidence.len() - guided.evidence.len();
+    }
+    assert!(searches_saved > 0);
+}
+
 /// A bit that is set too soon upsets the counts of pairs, and one that is lost may upset the volume.
 #[test]
 fn a_flipped_bit_is_an_internal_error() {
