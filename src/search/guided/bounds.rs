@@ -76,6 +76,11 @@ impl Bounds {
         }
     }
 
+    /// The memory that they have taken so far.
+    pub fn bytes(&self) -> usize {
+        self.tables.bytes() + self.perimeter.bytes() + self.memo.bytes()
+    }
+
     pub fn is_goal(&self, position: &Position) -> bool {
         self.goals.iter().any(|goal| goal.matches(position))
     }

@@ -3,8 +3,8 @@
 //! It is iterative deepening ([`descent`]) under lower bounds of three kinds: [`counting`] bounds,
 //! which are free; [`tables`] that name some of the wagons; and a [`perimeter`] around the goals.
 //! It begins with the first alone. Whenever it has done as much work as a better table or a wider
-//! perimeter would take, it makes that and goes on. So the bounds cost about what the search does,
-//! however hard the problems turn out to be. `docs/plans.md` proves that each bound holds.
+//! perimeter would take, the [`purse`] buys that. So the bounds cost about what the search does,
+//! however hard the problems turn out to be. `docs/guided-search.md` proves that each bound holds.
 
 mod beam;
 mod bounds;
@@ -12,6 +12,7 @@ mod counting;
 mod descent;
 mod keys;
 mod perimeter;
+mod purse;
 mod steps;
 mod store;
 mod tables;
@@ -21,8 +22,8 @@ mod tests;
 use self::bounds::{Bounds, Known, Scratch, Wanted};
 use self::descent::Descent;
 use self::keys::Keys;
+use self::purse::Purse;
 pub(super) use self::steps::make;
-use self::tables::Offer;
 use crate::control::{Control, Progress};
 use crate::error::{Error, Result, too_large};
 use crate::graph::{LoopGroup, Shapes};
@@ -54,13 +55,7 @@ const GAP: usize = 6;
 pub struct Guide {
     bounds: Bounds,
     control: Control,
-    /// The bytes that the bounds may take, and those of them that the caller has taken back.
-    memory: usize,
-    lent: usize,
-    /// The work that has not yet been matched by any on the bounds.
-    savings: u64,
-    /// What to make once there is enough, with its price. None has been chosen before the first.
-    wish: (Option<Wish>, u64),
+    purse: Purse,
     /// The work on the position in hand, and the moves that it has been proved to need.
     spent: u64,
     proved: usize,
@@ -68,11 +63,6 @@ pub struct Guide {
     patience: u64,
     /// The loop group, if it has been asked for, and was within its limits.
     group: Option<Option<LoopGroup>>,
-}
-
-enum Wish {
-    Table(Offer),
-    Perimeter,
 }
 
 impl Guide {
@@ -84,19 +74,9 @@ impl Guide {
         control.check_memory(fixed, "the search")?;
         let memory = usize::try_from(u128::from(control.memory()) - fixed).unwrap_or(usize::MAX);
         let mut bounds = Bounds::new(layout, goals);
-        bounds.memo.allow(memory / 4);
-        Ok(Self {
-            bounds,
-            control: control.clone(),
-            memory,
-            lent: 0,
-            savings: 0,
-            wish: (None, SHORTEST_ROUND),
-            spent: 0,
-            proved: 0,
-            patience: 0,
-            group: None,
-        })
+        let purse = Purse::new(memory, &mut bounds);
+        let control = control.clone();
+        Ok(Self { bounds, control, purse, spent: 0, proved: 0, patience: 0, group: None })
     }
 
     /// Chooses other wagons for its tables, so that it can check a guide that does not. It is slower.
@@ -119,7 +99,7 @@ impl Guide {
         }
     }
 
-    /// Whether some plan from `start` has at most so many moves. Where one has, this is much
+    /// Whether some plan from `start` has at most so many moves. Where one has, this is
     /// quicker than [`distance`](Self::distance), for it need not rule out the shorter ones.
     pub fn is_within(&mut self, start: &Position, moves: usize) -> Result<bool> {
         let mut width = 8;
@@ -129,7 +109,7 @@ impl Guide {
                 return Ok(answer.is_some());
             }
             // Each beam is twice as wide as the last, and waits until the proof has had its share.
-            if self.spent / 16 / width as u64 >= moves as u64 {
+            if self.spent / 8 / width as u64 >= moves as u64 {
                 if self.finds_plan(start, moves, width)? {
                     return Ok(true);
                 }
@@ -161,7 +141,8 @@ impl Guide {
     pub(super) fn candidates(&self, position: &Position, moves: usize) -> Vec<Move> {
         let readings = self.bounds.tables.read(position).expect("the position has a way");
         let mut candidates = Vec::new();
-        let (position, scratch) = (&mut position.clone(), &mut Scratch::default());
+        let position = &mut position.clone();
+        let scratch = &mut Scratch::default();
         self.bounds.candidates(
             position,
             readings,
@@ -180,20 +161,16 @@ impl Guide {
 
     /// Leaves so many bytes to the caller from now on, or refuses the `job` that they are for.
     pub(super) fn lend(&mut self, bytes: usize, job: &str) -> Result<()> {
-        let taken = self.bounds.tables.bytes() + self.bounds.perimeter.bytes();
-        let fixed = self.control.memory() as usize - self.memory;
-        self.control
-            .check_memory((fixed + taken + self.bounds.memo.bytes() + bytes) as u128, job)?;
-        self.lent = bytes;
-        self.wish = (None, 0);
-        self.bounds.memo.allow(0);
+        let fixed = self.control.memory() as usize - self.purse.memory();
+        self.control.check_memory((fixed + self.bounds.bytes() + bytes) as u128, job)?;
+        self.purse.lend(bytes, &mut self.bounds);
         Ok(())
     }
 
     fn begin(&mut self, start: &Position) -> Result<()> {
         self.spent = 0;
         self.proved = 0;
-        self.patience = PATIENCE.min(self.memory as u64 / 8);
+        self.patience = PATIENCE.min(self.purse.memory() as u64 / 8);
         self.bounds.layout.check_position(start)
     }
 
@@ -218,15 +195,14 @@ impl Guide {
         Ok((enough == Some(true)).then_some(Some(self.proved)))
     }
 
-    /// Whether `budget` moves are enough for a position that needs no fewer, unless the round ends
-    /// first. A round at most doubles the work on the position in hand.
+    /// Whether `budget` moves are enough for a position that needs no fewer, unless it is time for
+    /// a purchase first, or the work on the position in hand has grown by half.
     fn descend(&mut self, position: &Position, budget: usize) -> Result<Option<bool>> {
-        let (_, price) = self.wish;
-        if self.savings >= price {
-            self.improve()?;
+        if self.purse.shortfall() == 0 {
+            self.purse.buy(&mut self.bounds, &self.control)?;
             return Ok(None);
         }
-        let allowance = (price - self.savings).min(self.spent).max(SHORTEST_ROUND);
+        let allowance = self.purse.shortfall().min(self.spent / 2).max(SHORTEST_ROUND);
         let descent = Descent::new(&self.bounds, position, budget, &self.control);
         let enough = descent.run(allowance)?;
         self.count_work(descent.spent());
@@ -234,7 +210,8 @@ impl Guide {
     }
 
     fn finds_plan(&mut self, start: &Position, moves: usize, width: usize) -> Result<bool> {
-        let width = width.min(self.beam_bytes() / beam::bytes_a_position(&self.bounds.layout));
+        let width =
+            width.min(self.purse.beam_bytes() / beam::bytes_a_position(&self.bounds.layout));
         let mut work = 0;
         let found = width > 0
             && beam::finds_plan(&self.bounds, start, moves, width, &mut work, &self.control)?;
@@ -244,68 +221,7 @@ impl Guide {
 
     fn count_work(&mut self, work: u64) {
         self.spent += work;
-        self.savings += work;
-    }
-
-    /// The part of the memory that is kept free for beams.
-    fn beam_bytes(&self) -> usize {
-        self.memory / 16
-    }
-
-    /// The memory that nothing has taken yet.
-    fn free_bytes(&self) -> usize {
-        let Bounds { tables, perimeter, memo, .. } = &self.bounds;
-        let taken = tables.bytes() + perimeter.bytes() + memo.bytes();
-        self.memory.saturating_sub(self.beam_bytes() + self.lent + taken)
-    }
-
-    /// Makes what it has saved up for, and chooses what to save up for next.
-    fn improve(&mut self) -> Result<()> {
-        let (wish, price) = std::mem::replace(&mut self.wish, (None, 0));
-        let free = self.free_bytes();
-        let Bounds { layout, goals, keys, tables, perimeter, .. } = &mut self.bounds;
-        match wish {
-            None => {}
-            Some(Wish::Table(offer)) => {
-                self.savings -= price;
-                tables.make(layout, offer, &self.control.clone().with_watcher(|_| {}))?;
-            }
-            Some(Wish::Perimeter) => {
-                self.savings -= price;
-                perimeter.grow(layout, goals, keys, perimeter.bytes() + free / 2, &self.control)?;
-            }
-        }
-        self.choose_wish();
-        Ok(())
-    }
-
-    /// Chooses the cheaper of a table and a level of the perimeter, and lets the memo have the
-    /// memory that this leaves.
-    fn choose_wish(&mut self) {
-        let free = self.free_bytes();
-        let Bounds { layout, goals, keys, tables, perimeter, memo, .. } = &mut self.bounds;
-        // Among many piles the counting bound is better than either. Where the tables name a good
-        // part of the wagons, they rule out most of what the perimeter would.
-        let many_piles = layout.puzzle() == Puzzle::Cards && layout.tracks() > 5;
-        let scale = if many_piles { 8 } else { 1 };
-        let tables_serve = 4 * tables.strength() > keys.kinds().len() && keys.kinds().len() > 5;
-        let perimeter_scale = if tables_serve { 30 } else { 1 };
-
-        let offer = tables.offer(layout, goals, tables.bytes() + free - free / 8);
-        let table = offer.map(|offer| (offer.price, Wish::Table(offer)));
-        let level = perimeter.price().map(|price| (price * perimeter_scale, Wish::Perimeter));
-        let for_memo = if table.is_some() {
-            free / 8
-        } else if level.is_some() {
-            free / 3
-        } else {
-            free - free / 16
-        };
-        memo.allow(memo.bytes() + for_memo);
-        self.wish = match table.into_iter().chain(level).min_by_key(|&(price, _)| price) {
-            Some((price, wish)) => (Some(wish), price * scale),
-            None => (None, u64::MAX),
-        };
+        self.purse.save(work);
     }
 
     /// Whether the loop group shows that no goal can be reached. It is not asked until the search
@@ -317,7 +233,8 @@ impl Guide {
         }
         if self.group.is_none() && LoopGroup::work(layout).is_ok_and(|work| work / 100 < self.spent)
         {
-            let control = self.control.clone().with_memory(self.free_bytes() as u64);
+            let control =
+                self.control.clone().with_memory(self.purse.free_bytes(&self.bounds) as u64);
             self.group = match LoopGroup::new(layout, &control) {
                 Err(Error::TooLarge(_)) => Some(None),
                 group => Some(Some(group?)),
@@ -342,7 +259,7 @@ impl Guide {
         let width = self.spent as usize / (50 * moves) / steps::weight(layout) as usize;
         if self.control.time_limit().is_some()
             || most <= moves
-            || positions < POSITIONS_A_BYTE * self.memory as f64
+            || positions < POSITIONS_A_BYTE * self.purse.memory() as f64
             || self.finds_plan(start, moves, width.max(1))?
         {
             return Ok(());

@@ -114,7 +114,7 @@ fn whatever_the_guide_has_made_its_bounds_hold_and_its_answers_are_exact() {
         }
         equip(&mut guide, seed % 4, seed % 5);
         // It makes nothing more, or it would soon have every distance in one table.
-        guide.wish = (None, u64::MAX);
+        guide.purse.close();
         for (position, distance) in all.iter().rev().step_by(all.len() / 12 + 1) {
             for moves in distance.iter().flat_map(|&moves| [moves.saturating_sub(1), moves + 2]) {
                 let found = guide.finds_plan(position, moves, 50).unwrap();
@@ -138,7 +138,7 @@ fn threads_that_share_a_memo_too_small_for_the_search_find_the_distance() {
     let control = Control::default().with_threads(3).with_memory(1 << 30);
     let mut guide = Guide::new(&classic, &goals, &control).unwrap();
     equip(&mut guide, 2, 0);
-    guide.wish = (None, u64::MAX);
+    guide.purse.close();
     guide.bounds.memo.allow(1 << 14);
     assert_eq!(guide.distance(&classic.position("16|47|358|2").unwrap()).unwrap(), Some(18));
     assert!(guide.spent > 15_000 && guide.bounds.memo.bytes() <= 1 << 14, "{}", guide.spent);
