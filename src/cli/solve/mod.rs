@@ -1,19 +1,23 @@
 //! `inglenook solve`.
 
-use std::path::{Path, PathBuf};
+mod advice;
+mod headway;
+mod list;
+
+use std::path::PathBuf;
 use std::time::Duration;
 
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use inglenook::plan::{self, Alternative, List, Method, Outcome, Solver, Verdict};
+use inglenook::plan::{self, Method, Outcome, Solver};
 use inglenook::puzzle::{Layout, Pattern, Position};
 use inglenook::report::Drawing;
 use inglenook::{Control, Error, Result};
 use num_bigint::BigUint;
 
+use self::headway::{bar, show};
 use super::options::{Choices, LayoutArgs, SearchArgs, one_of, patterns};
 use super::output::note;
 use super::tables::counted;
-use super::{Answer, Out, replay};
+use super::{Answer, Out};
 
 const METHODS: &Choices<Method> = &[
     choice(Method::Optimal, "A shortest plan, by search"),
@@ -154,24 +158,21 @@ impl Args {
             move |progress| show(&bar, || format!("at least {}", counted(progress.level, "move")))
         });
         let mut solver = Solver::new(layout, goals, &control)?;
-        let found = solver.solve(start, self.method);
-        let outcome = match found {
+        let outcome = match solver.solve(start, self.method) {
             Err(error) if self.method == Method::Optimal => {
                 bar.finish_and_clear();
                 return Err(self.unfinished(error, solver, question));
             }
             found => found?,
         };
+        // A count that does not finish does not cost the plan, so its error waits.
         let plans = self.count.then(|| solver.count(start)).transpose();
         bar.finish_and_clear();
-        let printed = match self.all {
-            true => {
-                solver.each(start, |plan| Ok(writeln!(out, "{plan}").and_then(|()| out.flush())?))
-            }
-            // A count that did not finish does not cost the plan.
-            false => self.print(question, &outcome, plans.as_ref().unwrap_or(&None).as_ref(), out),
-        };
-        printed?;
+        if self.all {
+            solver.each(start, |plan| Ok(writeln!(out, "{plan}").and_then(|()| out.flush())?))?;
+        } else {
+            self.print(question, &outcome, plans.as_ref().ok().and_then(Option::as_ref), out)?;
+        }
         out.flush()?;
         let solution = match outcome {
             Outcome::Solved(solution) => solution,
@@ -180,19 +181,18 @@ impl Args {
                 return Ok(Answer::No);
             }
         };
-        if self.format != Format::Json {
-            let verdict =
-                if solution.optimal { "the fewest possible" } else { "not proved shortest" };
-            note(format_args!("{}, {verdict}", counted(solution.plan.moves().len(), "move")));
+        if self.format == Format::Json {
+            return plans.map(|_| Answer::Yes);
         }
-        if let Some(plans) = plans?.filter(|_| self.format != Format::Json) {
-            let line =
-                format!("{plans} shortest plan{}", if plans == 1_u8.into() { "" } else { "s" });
+        let verdict = if solution.optimal { "the fewest possible" } else { "not proved shortest" };
+        note(format_args!("{}, {verdict}", counted(solution.plan.moves().len(), "move")));
+        if let Some(plans) = plans? {
+            let plural = if plans == 1_u8.into() { "" } else { "s" };
             // The other formats are read by programs, for which one more line would be an error.
             if self.format == Format::Text && !self.all {
-                writeln!(out, "{line}")?
+                writeln!(out, "{plans} shortest plan{plural}")?;
             } else {
-                note(line)
+                note(format_args!("{plans} shortest plan{plural}"));
             }
         }
         Ok(Answer::Yes)
@@ -223,73 +223,6 @@ impl Args {
             _ => drawing.write_text(out),
         }
     }
-
-    /// Adds to the error of a search what it has proved, and what else would give a plan.
-    fn unfinished(&self, error: Error, solver: Solver, question: &Question) -> Error {
-        let proved = match solver.proved() {
-            0 => String::new(),
-            moves => format!("Any plan has at least {}. ", counted(moves, "move")),
-        };
-        match error {
-            Error::Interrupted if !proved.is_empty() => note(proved.trim_end()),
-            Error::TooLarge(_) | Error::TimedOut(_) => {
-                let advice =
-                    solver.alternative(&question.start).map(|other| self.advice(other, question));
-                let message = format!("{error}. {proved}{}", advice.unwrap_or_default());
-                return Error::TooLarge(message.trim_end().into());
-            }
-            _ => {}
-        }
-        error
-    }
-
-    fn advice(
-        &self,
-        Alternative { method, moves, tried }: Alternative,
-        question: &Question,
-    ) -> String {
-        let too_long = self.draws() && Drawing::check_size(&question.layout, moves).is_err();
-        let format = if too_long { " --format plan" } else { "" };
-        let at_most = if tried { "" } else { "at most " };
-        format!(
-            "--method {method}{format} gives a plan of {at_most}{} with no search.",
-            counted(moves, "move")
-        )
-    }
-
-    fn solve_list(&self, path: &Path, control: &Control, out: Out) -> Result<Answer> {
-        let (source, name) = replay::open(path)?;
-        let list = List::read(source, name, control)?;
-        let layout = match list.first_start() {
-            Some((place, start)) => self.layout.layout_for_start(place, &start)?,
-            None => self.layout.layout()?,
-        };
-        let goals = patterns(&layout, "--to", &self.to, layout.default_goal())?;
-        let bar = bar();
-        let mut solved = 0;
-        let mut impossible = 0;
-        let mut unsettled = Vec::new();
-        let ending =
-            list.solve(&layout, &goals, self.count, control, &mut *out, |line, verdict| {
-                match verdict {
-                    Verdict::Solved { .. } => solved += 1,
-                    Verdict::Impossible => impossible += 1,
-                    Verdict::Unsettled { .. } => unsettled.push(line),
-                }
-                show(&bar, || format!("line {line}"));
-            });
-        bar.finish_and_clear();
-        out.flush()?;
-        if ending.is_ok() || !unsettled.is_empty() {
-            let problems = counted(solved + impossible + unsettled.len(), "problem");
-            note(format_args!("{problems}: {solved} solved, {impossible} with no plan"));
-        }
-        if let Some(first) = unsettled.first() {
-            let rows = counted(unsettled.len(), "row");
-            note(format_args!("{rows} got only a lower bound, the first on line {first}"));
-        }
-        ending.map(|()| Answer::Yes)
-    }
 }
 
 /// The seed that was given, or a new one, which is shown so that `what` can be drawn again.
@@ -299,17 +232,4 @@ pub fn seed_or_new(seed: Option<u64>, what: &str) -> u64 {
         note(format_args!("--seed {seed} draws this {what} again"));
         seed
     })
-}
-
-/// A line that says how far the search has come. indicatif draws it on a terminal only.
-fn bar() -> ProgressBar {
-    let style = ProgressStyle::with_template("{msg} ({elapsed})").expect("a valid template");
-    ProgressBar::no_length().with_style(style).with_finish(ProgressFinish::AndClear)
-}
-
-/// A job that ends at once shows nothing.
-fn show(bar: &ProgressBar, message: impl FnOnce() -> String) {
-    if !bar.is_hidden() && bar.elapsed() > Duration::from_millis(300) {
-        bar.set_message(message());
-    }
 }

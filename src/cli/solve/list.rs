@@ -1,0 +1,49 @@
+//! `inglenook solve --problems`.
+
+use std::path::Path;
+
+use inglenook::plan::{List, Verdict};
+use inglenook::{Control, Result};
+
+use super::Args;
+use super::headway::{bar, show};
+use crate::cli::options::patterns;
+use crate::cli::output::note;
+use crate::cli::tables::counted;
+use crate::cli::{Answer, Out, replay};
+
+impl Args {
+    pub(super) fn solve_list(&self, path: &Path, control: &Control, out: Out) -> Result<Answer> {
+        let (source, name) = replay::open(path)?;
+        let list = List::read(source, name, control)?;
+        let layout = match list.first_start() {
+            Some((place, start)) => self.layout.layout_for_start(place, &start)?,
+            None => self.layout.layout().map_err(|error| error.within("the list has no rows"))?,
+        };
+        let goals = patterns(&layout, "--to", &self.to, layout.default_goal())?;
+        let bar = bar();
+        let mut solved = 0;
+        let mut impossible = 0;
+        let mut unsettled = Vec::new();
+        let ending =
+            list.solve(&layout, &goals, self.count, control, &mut *out, |line, verdict| {
+                match verdict {
+                    Verdict::Solved { .. } => solved += 1,
+                    Verdict::Impossible => impossible += 1,
+                    Verdict::Unsettled { .. } => unsettled.push(line),
+                }
+                show(&bar, || format!("line {line}"));
+            });
+        bar.finish_and_clear();
+        out.flush()?;
+        if ending.is_ok() || !unsettled.is_empty() {
+            let problems = counted(solved + impossible + unsettled.len(), "problem");
+            note(format_args!("{problems}: {solved} solved, {impossible} with no plan"));
+        }
+        if let Some(first) = unsettled.first() {
+            let rows = counted(unsettled.len(), "row");
+            note(format_args!("{rows} got only a lower bound, the first on line {first}"));
+        }
+        ending.map(|()| Answer::Yes)
+    }
+}
