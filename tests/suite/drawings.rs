@@ -54,7 +54,7 @@ fn latex_escapes_names_and_breaks_a_long_plan_into_pages() {
 #[test]
 fn the_picture_has_every_wagon_in_every_frame_and_each_move_in_words() {
     let svg = run(&format!("{NAMED} --format svg")).stdout;
-    let frames = json(NAMED)["moves"].as_u64().unwrap() as usize + 1;
+    let frames = json(NAMED)["moves"].as_u64().unwrap() as usize + 2;
     for mark in [">coal_1</text>", ">貨車</text>", "<g ", "</g>"] {
         assert_eq!(svg.matches(mark).count(), frames, "{mark}");
     }
@@ -63,6 +63,43 @@ fn the_picture_has_every_wagon_in_every_frame_and_each_move_in_words() {
     assert_eq!(svg.matches(r#"class="moved""#).count(), 4);
     let svg = run("solve -w 2 --piles 2,2 --from '12|' --to '1|2' --format svg").stdout;
     assert!(svg.contains("Put 2 on pile 1"));
+}
+
+#[test]
+fn the_picture_begins_with_the_goal_that_the_plan_meets() {
+    let svg = run(
+        "solve --from '||123|45678' --to '*|*|*|87654' --to '*|? 2|*|* 4 5 6 7 8' --format svg",
+    )
+    .stdout;
+    let goal = svg.split("<g ").nth(1).unwrap();
+    let names = goal.split(r#"<text class="name""#).skip(1);
+    let mut names = names.map(|text| text.split(['>', '<']).nth(1).unwrap());
+    assert!(goal.contains(">Goal<") && names.join("") == "*?2*45678", "{goal}");
+}
+
+#[test]
+fn the_table_can_say_each_move_in_words() {
+    let call = "solve --from '||478|16235' --to '|16|478|235' --words";
+    let table = run(call).stdout;
+    let rows = table.lines().collect_vec();
+    assert!(
+        rows[2].ends_with("  Collect 1, 6 from siding 3")
+            && rows[3].ends_with("  Leave 1, 6 in siding 1")
+    );
+    let latex = run(&format!("{call} --format latex")).stdout;
+    assert!(latex.contains("{rl|c|c|c|c|l}") && latex.contains("Leave~1,~6~in~siding~1"));
+}
+
+#[test]
+fn replay_draws_a_plan_as_solve_does() {
+    let puzzle = "--piles 1,2,3 --from 'R|G|B' --to '|GB|R'";
+    for (solved, replayed) in [("text", "table"), ("latex", "latex"), ("svg", "svg")] {
+        let drawn = run(&format!("replay {puzzle} --plan '2>1 0>2' --format {replayed}"));
+        assert_eq!(drawn.stdout, run(&format!("solve {puzzle} --format {solved}")).stdout);
+        assert!(drawn.code == 0 && drawn.stdout.contains("0>2"));
+    }
+    let astray = run(&format!("replay {puzzle} --plan '2>1' --format svg"));
+    assert!(astray.code == 1 && astray.stdout.ends_with("</svg>\n"));
 }
 
 #[test]

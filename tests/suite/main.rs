@@ -6,6 +6,7 @@ mod by_rules;
 mod clusters;
 mod components;
 
+mod decks;
 mod design;
 
 mod distances;
@@ -16,6 +17,7 @@ mod launchers;
 mod limits;
 mod manual;
 mod planners;
+mod problems;
 mod reading;
 mod replay;
 mod reproduce;

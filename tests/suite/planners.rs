@@ -186,6 +186,41 @@ fn general_planners_refuse_what_they_cannot_do() {
     }
 }
 
+/// The most memory that a run has had, as seen while its long output is read. The code is left
+/// out, since that of a test build is larger.
+#[cfg(target_os = "linux")]
+fn peak_kib(call: &str) -> u64 {
+    use std::{io::Read, process::Stdio};
+    let mut child =
+        crate::common::command(call).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+    let mut peak = 0;
+    while child.stdout.as_mut().unwrap().read(&mut [0; 1 << 16]).unwrap() > 0 {
+        let status = std::fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap();
+        let kib = |key| {
+            let number =
+                status.split_once(key).and_then(|(_, rest)| rest.split_whitespace().next());
+            number.map_or(0, |kib| kib.parse::<u64>().unwrap())
+        };
+        peak = peak.max(kib("VmHWM:") - kib("RssFile:"));
+    }
+    assert!(child.wait().unwrap().success(), "{call}");
+    peak
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_memory_that_a_planner_asks_for_is_enough_in_every_format() {
+    let long = "-w 2000 -H 1 -m 2000,2000,1 --method shaker";
+    let drawn = "-w 80 -H 1 -m 80,80,1 --method constructive";
+    for (puzzle, format) in [(long, "json"), (drawn, "text"), (drawn, "latex")] {
+        let call = format!("solve {puzzle} --from random --seed 1 --format {format}");
+        let refusal = crate::common::run(&format!("{call} --memory 1M")).stderr;
+        let need = refusal.split_once("needs ").unwrap().1.split_once(" MiB").unwrap().0;
+        let peak = peak_kib(&format!("{call} --memory {need}M")) as f64 / 1024.0;
+        assert!(0.0 < peak && peak <= need.parse().unwrap(), "{call}: {peak} of {need}");
+    }
+}
+
 #[test]
 fn inversion_gives_the_plan_of_rossinis_test() {
     let found = json("solve -m 5,3,3 --from '|21345|67|8' --to '*|12345|*|*' --method inversion");
