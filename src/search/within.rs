@@ -7,7 +7,7 @@ use num_traits::ToPrimitive;
 use super::answers::Distances;
 use super::distances::distances_up_to;
 use super::from_goals::Question;
-use super::{engine_for, hashed};
+use super::{distances_memory, engine_for, hashed};
 use crate::control::{Control, Engine};
 use crate::error::{Error, Result};
 use crate::graph::{Counts, factorial};
@@ -65,20 +65,19 @@ pub fn distances_within(
     control: &Control,
 ) -> Result<Within> {
     let question = Question::new(layout, starts, goals)?;
-    let by_rules =
-        |allowance| hashed::distances_up_to(layout, starts, goals, most, allowance, control);
-    let by_engine = || control.install(|| distances_up_to(question, most, control));
     let allowance = match engine_for((layout, starts, goals, most), control)? {
         Engine::Fast => engine_work(layout, starts, goals, control),
         Engine::Reference => None,
     };
-    let (found, is_finished) = match allowance {
-        None => by_rules(u64::MAX)?,
-        Some(allowance) => {
-            let cheaper = unless_too_large(by_rules(allowance), by_engine);
-            unless_too_large(cheaper, || by_rules(u64::MAX))?
-        }
-    };
+    // Each rank plays the moves by itself, but they take up the engine together or not at all.
+    let on_any_rank = |holds: bool| control.cluster().sum(holds.into()).map(|ranks| ranks > 0);
+    let engine_fits = !on_any_rank(allowance.is_none())?;
+    let allowance = allowance.filter(|_| engine_fits).unwrap_or(u64::MAX);
+    let mut levels = hashed::distances_up_to(layout, starts, goals, most, allowance, control);
+    if engine_fits && on_any_rank(matches!(levels, Err(Error::TooLarge(_))))? {
+        levels = control.install(|| distances_up_to(question, most, control));
+    }
+    let (found, is_finished) = levels?;
     if is_finished {
         return Ok(found.into());
     }
@@ -87,24 +86,19 @@ pub fn distances_within(
     Ok(Within { histogram, beyond: found.unreachable, finished: None })
 }
 
-fn unless_too_large<T>(first: Result<T>, second: impl FnOnce() -> Result<T>) -> Result<T> {
-    if matches!(first, Err(Error::TooLarge(_))) { second() } else { first }
-}
-
-/// Roughly what the fast engine costs, in moves by the rules, unless it plainly cannot fit.
+/// Roughly what the fast engine costs, in moves by the rules, unless it does not fit.
 fn engine_work(
     layout: &Layout,
     starts: &[Pattern],
     goals: &[Pattern],
     control: &Control,
 ) -> Option<u64> {
+    if distances_memory(layout, starts, goals, control).ok()? > control.memory().into() {
+        return None;
+    }
     let counts = Counts::of(layout).ok()?;
     let named = starts.iter().chain(goals).flat_map(Pattern::named).unique().count();
     let spare_orders = factorial(layout.wagons() - named);
-    let bytes = counts.positions / &spare_orders / 4_u8 / control.cluster().size();
-    if bytes > control.memory().into() {
-        return None;
-    }
     // Before it starts, it lists the moves of every shape.
     let set_up = &counts.edges / factorial(layout.wagons());
     (set_up + counts.edges / spare_orders / ENGINE_EDGES_A_MOVE).to_u64()

@@ -158,6 +158,20 @@ fn a_row_past_the_memory_is_too_large_unless_a_check_that_fits_finds_it_wrong() 
 }
 
 #[test]
+fn in_little_memory_the_other_routes_are_taken_and_named() {
+    let table = sweep("-w 9 --piles 4,4,5");
+    let in_parts = verified(&table, "--memory 26M");
+    assert_eq!(verdicts(&in_parts), ["confirmed"]);
+    assert!(in_parts.stdout.contains("in 9 parts of another track"), "{}", in_parts.stdout);
+
+    let table = sweep(CLASSIC);
+    let guided = verified(&table, "--memory 18M").stdout;
+    assert!(guided.contains("witnesses 21 apart by a guided search"), "{guided}");
+    let guided = verified(&edited(&table, &diameter("22")), "--memory 18M");
+    assert_eq!(verdicts(&guided), ["wrong"]);
+}
+
+#[test]
 fn only_the_exact_rows_that_are_asked_for_are_checked() {
     let counted = sweep("-w 5 --piles 4,4,1 --no-diameter");
     let table = sweep("-w 2..4 --piles w-1,w-1,1") + counted.split_once('\n').unwrap().1;
