@@ -62,6 +62,9 @@ impl Layout {
                 "{text:?} has a *, but a start is one position; type a ? for each wagon that the goal does not name"
             );
         };
+        if spare.is_empty() {
+            return Ok(position);
+        }
         let is_spare = |wagon: &Wagon| spare.binary_search(wagon).is_ok();
         if let Some(wagon) = goals.iter().flat_map(Pattern::named).filter(is_spare).min() {
             bad_input!(

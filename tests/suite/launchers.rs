@@ -25,7 +25,7 @@ fn the_default_limit_is_this_tasks_share_of_what_slurm_gave() {
     ] {
         for job in [
             &format!("{LARGE} --ranks separate"),
-            "sweep -w 15 -H 5 -m 6,6,6",
+            "sweep -w 13 -H 5 -m 6,6,6",
             "export -w 5 --format graph6",
         ] {
             let run = run_with(variables, job);

@@ -18,7 +18,7 @@ fn each_limit_is_refused_by_name() {
         (format!("distances -w 15 {}", piles(40)), "more shapes"),
         (format!("analyze -w 2000 {}", piles(2001)), "wagons × tracks"),
         ("distances -w 14 -H 5 -m 6,6,6".into(), "--memory sets it"),
-        ("distances -w 300 -m 200,200,200".into(), "--memory"),
+        ("distances -w 300 -m 200,200,200".into(), "16 named wagons"),
         ("distances -w 15 -H 5 -m 6,6,6 --engine reference".into(), "--memory"),
         ("distances --memory 100k".into(), "the limit is 100.0 KiB"),
         ("distances -w 17 --piles 17,1 --memory 1000000T".into(), "16 named wagons"),
