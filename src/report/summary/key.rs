@@ -53,6 +53,7 @@ impl Key {
     }
 
     /// The nearest float, for a key that was made of a number.
+    #[cfg(feature = "plot")]
     pub fn float(&self) -> f64 {
         self.numbers[0]
     }
