@@ -156,7 +156,7 @@ fn execute(command: Command, path: Option<PathBuf>) -> Result<Answer> {
 
 fn run_buffered(command: Command, out: impl Write + Send) -> Result<Answer> {
     let mut out = BufWriter::with_capacity(1 << 16, out);
-    let answer = command.run(&mut out);
+    let answer = command.run(&mut out).and_then(|answer| signals::check().map(|()| answer));
     // A record that could not be written matters more than the limit that it tells of.
     match out.flush() {
         Err(cause) if answer.is_ok() || cause.kind() != io::ErrorKind::BrokenPipe => {

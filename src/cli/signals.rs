@@ -3,6 +3,7 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock};
 
+use inglenook::{Error, Result};
 use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::flag::{register, register_conditional_shutdown};
 
@@ -23,4 +24,9 @@ pub fn listen() {
 pub fn stop_flag() -> Arc<AtomicBool> {
     FATAL.store(false, Ordering::Relaxed);
     STOP.clone()
+}
+
+/// Fails if a signal has come. One that came while results were being written stopped no search.
+pub fn check() -> Result<()> {
+    if STOP.load(Ordering::Relaxed) { Err(Error::Interrupted) } else { Ok(()) }
 }
