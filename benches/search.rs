@@ -4,8 +4,8 @@ use std::hint::black_box;
 
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
 use inglenook::graph::Counts;
-use inglenook::puzzle::{Layout, Pattern};
-use inglenook::search::{diameter, distances};
+use inglenook::puzzle::{Layout, Pattern, Wagon};
+use inglenook::search::{DistanceTable, diameter, distances};
 use inglenook::{Control, Engine};
 use rayon::prelude::*;
 
@@ -23,6 +23,8 @@ fn searches(criterion: &mut Criterion) {
         ("all threads", Ok(Layout::classic()), None, &fast),
         ("all threads", Layout::inglenook(11, 4, &[4, 4, 5]), None, &fast),
         ("all threads", Layout::cards(10, &[6, 6, 4, 3, 2]), None, &fast),
+        ("a train of three", Layout::inglenook(24, 4, &[9, 9, 9]), Some("*|*|*|1 2 3 *"), &fast),
+        ("a train of seven", Layout::inglenook(12, 4, &[4, 5, 7]), Some("train:7"), &fast),
         ("a train of five", Layout::inglenook(14, 4, &[6, 6, 5]), Some("*|*|*|1 2 3 4 5"), &fast),
     ] {
         let layout = layout.unwrap();
@@ -48,6 +50,39 @@ fn diameters(criterion: &mut Criterion) {
             bencher.iter(|| diameter(&layout, &control).unwrap());
         });
     }
+    let layout = Layout::inglenook(11, 4, &[4, 4, 5]).unwrap();
+    let little = Control::default().with_memory(2_834_092_800 * 58 / 800);
+    group.throughput(positions(&layout)).bench_function("in 0.58 bits a position", |bencher| {
+        bencher.iter(|| diameter(&layout, &little).unwrap());
+    });
+}
+
+fn tables(criterion: &mut Criterion) {
+    let layout = Layout::inglenook(11, 4, &[4, 4, 5]).unwrap();
+    let make =
+        || DistanceTable::new(&layout, &[layout.default_goal()], &Control::default()).unwrap();
+    let mut group = criterion.benchmark_group("table");
+    group.throughput(positions(&layout)).bench_function("making", |bencher| bencher.iter(make));
+
+    let table = make();
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut order: [Wagon; 11] = std::array::from_fn(|wagon| wagon as Wagon);
+    let draw = |_| {
+        random.shuffle(&mut order);
+        (random.usize(..table.shapes().len()), order)
+    };
+    let starts: Vec<_> = (0..1_000_000).map(draw).collect();
+    group.throughput(Throughput::Elements(starts.len() as u64)).bench_function(
+        "lookups",
+        |bencher| {
+            bencher.iter(|| {
+                starts
+                    .iter()
+                    .filter_map(|(shape, order)| table.lookup(*shape, order))
+                    .sum::<usize>()
+            });
+        },
+    );
 }
 
 /// A level reads one copy of the ball and writes the other, so it cannot beat a plain copy.
@@ -67,6 +102,6 @@ fn memory(criterion: &mut Criterion) {
 criterion_group! {
     name = benches;
     config = Criterion::default().sample_size(10);
-    targets = searches, diameters, memory
+    targets = searches, diameters, tables, memory
 }
 criterion_main!(benches);

@@ -17,7 +17,7 @@ use std::process::Command;
 use std::time::Instant;
 
 use clap::Parser;
-use inglenook::graph::Shapes;
+use inglenook::graph::{Counts, Shapes};
 use inglenook::puzzle::{Layout, Puzzle, Wagon};
 use itertools::Itertools;
 
@@ -136,7 +136,8 @@ impl Options {
 }
 
 fn size(shapes: &Shapes) -> usize {
-    shapes.len() * (1..=shapes.layout().wagons()).product::<usize>()
+    let positions = Counts::of(shapes.layout()).expect("a small layout").positions;
+    positions.try_into().expect("a small layout")
 }
 
 fn main() {

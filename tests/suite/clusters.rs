@@ -7,7 +7,9 @@ use std::time::Duration;
 
 use inglenook::cluster::{Cluster, Link};
 use inglenook::puzzle::Layout;
-use inglenook::search::{diameter, distances, each_start};
+use inglenook::search::{
+    Ball, DiameterJob, DistanceTable, Guide, diameter, distances, each_start, find_diameter,
+};
 use inglenook::{Control, Error, Result};
 use proptest::prelude::*;
 
@@ -94,6 +96,42 @@ proptest! {
         let expected = job(0, alone()).unwrap();
         for found in on_ranks(ranks, job) {
             prop_assert_eq!(&found.unwrap(), &expected);
+        }
+    }
+}
+
+#[test]
+fn ranks_share_the_parts_and_the_checkpoint_of_a_diameter() {
+    let layout = Layout::inglenook(9, 3, &[3, 4, 4]).unwrap();
+    for (memory, parts) in [(1 << 30, 1), (11 << 20, 9)] {
+        let expected = diameter(&layout, &alone().with_memory(memory)).unwrap();
+        assert_eq!(expected.parts, parts);
+        let folder = tempfile::tempdir().unwrap();
+        let job = DiameterJob { checkpoint: Some(folder.path().into()), ..DiameterJob::default() };
+        // Other numbers of ranks then read what the first have saved.
+        for ranks in [2, 1] {
+            let find = |_, control: Control| {
+                find_diameter(&layout, &job, &control.with_memory(memory))?.exact()
+            };
+            on_ranks(ranks, find)
+                .into_iter()
+                .for_each(|found| assert_eq!(found.unwrap(), expected));
+        }
+    }
+}
+
+#[test]
+fn a_call_that_would_look_at_one_rank_alone_is_refused() {
+    let classic = Layout::classic();
+    let goals = [classic.default_goal()];
+    let calls: [&(dyn Fn(&Control) -> Result<()> + Sync); 3] = [
+        &|control| Ball::new(&classic, &goals, control).map(drop),
+        &|control| DistanceTable::new(&classic, &goals, control).map(drop),
+        &|control| Guide::new(&classic, &goals, control).map(drop),
+    ];
+    for call in calls {
+        for outcome in on_ranks(2, |_, control| call(&control)) {
+            assert!(matches!(outcome, Err(Error::BadInput(text)) if text.contains("one process")));
         }
     }
 }

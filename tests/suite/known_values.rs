@@ -153,3 +153,10 @@ fn a_search_of_ten_wagons_ends_with_its_known_levels() {
     assert_eq!(found["histogram"].as_array().unwrap()[25..], [1_225_451, 95_859, 975]);
     assert_eq!(found["starts"], 235_872_000);
 }
+
+#[test]
+fn a_search_of_eleven_wagons_ends_with_its_known_levels() {
+    let found = json("distances -w 11 -H 4 -m 4,4,5");
+    assert_eq!((&found["starts"], &found["unreachable"]), (&json!(2_834_092_800_u64), &json!(0)));
+    assert_eq!(found["histogram"].as_array().unwrap()[24..], [10_924_797, 457_214, 1_792]);
+}

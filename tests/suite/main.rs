@@ -9,6 +9,7 @@ mod components;
 mod decks;
 mod design;
 
+mod diameters;
 mod distances;
 mod drawings;
 mod engine;

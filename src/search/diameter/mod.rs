@@ -63,7 +63,12 @@ fn trimmed<'a>(layout: &'a Layout, options: &Options) -> Result<Trimmed<'a>> {
 
 /// How the diameter would be found in so much `memory` on each rank. It may need more than that.
 pub fn plan(layout: &Layout, options: &Options, memory: u64, ranks: usize) -> Result<Plan> {
-    Plan::new(&trimmed(layout, options)?.layout, memory, ranks, !options.by_shape)
+    let layout = trimmed(layout, options)?.layout;
+    if options.by_shape {
+        Plan::by_shape(&layout, ranks)
+    } else {
+        Plan::new(&layout, memory, ranks)
+    }
 }
 
 /// **Collective.**

@@ -44,9 +44,9 @@ pub struct PartsPlan {
 
 impl Plan {
     /// The best plan within so much `memory` on each rank, or else the one that needs least.
-    pub fn new(layout: &Layout, memory: u64, ranks: usize, may_be_in_parts: bool) -> Result<Self> {
+    pub fn new(layout: &Layout, memory: u64, ranks: usize) -> Result<Self> {
         let mut plan = Self::whole(layout, ranks)?;
-        for fixed in (1..=2).filter(|_| may_be_in_parts) {
+        for fixed in 1..=2 {
             if plan.bytes <= memory.into() {
                 break;
             }
@@ -73,6 +73,16 @@ impl Plan {
             + Region::usual_bytes(size, ranks, 1);
         let bytes = common + search + u128::from(fringe_bytes) / ranks as u128;
         Ok(Self { size, classes: Classes::count(layout), bytes, fringe_bytes, parts: None })
+    }
+
+    /// Whole searches from every class. They keep no fringes, but their counts of each class at
+    /// each level, of which there are seldom more than 4w where the classes are many.
+    pub fn by_shape(layout: &Layout, ranks: usize) -> Result<Self> {
+        let whole = Self::whole(layout, ranks)?;
+        let counts =
+            whole.classes * whole.classes * (4 * layout.wagons() * size_of::<u64>()) as u128;
+        let bytes = whole.bytes - u128::from(whole.fringe_bytes) / ranks as u128 + counts;
+        Ok(Self { bytes, fringe_bytes: 0, ..whole })
     }
 
     /// The plan with so many `fixed` wagons, if the layout has one. It takes what it can use of the
