@@ -262,7 +262,7 @@ impl BitBall {
             return Tile::default();
         }
         assert!(self.newest == Newest::All);
-        // SAFETY: the states are this pool's, and only a mutable ball writes to it.
+        // SAFETY: such a ball keeps the pages of the last level until it grows again.
         unsafe { self.previous[tile].tile(&self.crew.pool) }
     }
 

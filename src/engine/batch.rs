@@ -169,6 +169,7 @@ impl<G: SwapGraph> Batches<'_, G> {
             let mut joined = std::mem::take(&mut space.memberships[place - first]);
             let has_no_hub = |clique| joined.iter().all(|hub| hub.clique != clique);
             self.find_neighbours(number, has_no_hub, &mut space.arrows, &mut space.neighbours);
+            // The graph is undirected, so the tiles that read this one are those that it reads.
             let mut last_reader = joined.iter().map(|hub| hub.last_reader).max().unwrap_or(0);
             space.own_edges.extend(joined.iter().map(|hub| hub.edge));
 

@@ -1,4 +1,5 @@
-//! Hints about the caches. They affect speed alone, and do nothing where the processor lacks them.
+//! Hints about the caches, which affect speed alone, and the fence that streamed writes need.
+//! Each does nothing where the processor lacks it.
 
 #[cfg(target_arch = "x86_64")]
 use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch, _mm_sfence};

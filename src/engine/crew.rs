@@ -90,7 +90,9 @@ pub struct Crew {
 /// The batches that are still to be done, and the pages that they are still to read.
 struct Queue<'a, I> {
     jobs: I,
-    /// The batch that each worker has, or last had.
+    /// Every batch before this one has been handed out, or is not to be done.
+    handed_out: usize,
+    /// The batch that each worker has, or `usize::MAX`.
     at_work: Vec<usize>,
     pages: Option<&'a mut VecDeque<Page>>,
 }
@@ -125,7 +127,8 @@ impl Crew {
     }
 
     /// Does `work` on each of the `jobs`, which come with the numbers of their batches, ascending.
-    /// With `gives_back`, a page of the ball goes back once its last reader is done.
+    /// With `gives_back`, a page of the ball goes back once its last reader is done. So the work on
+    /// a batch may read only the tiles that its edges name, and its own.
     pub fn run<J: Send>(
         &mut self,
         jobs: impl Iterator<Item = (usize, J)> + Send,
@@ -134,7 +137,12 @@ impl Crew {
     ) -> Result<()> {
         let Self { pool, workers, current, .. } = self;
         let at_work = vec![usize::MAX; workers.len()];
-        let queue = Mutex::new(Queue { jobs, at_work, pages: gives_back.then_some(current) });
+        let queue = Mutex::new(Queue {
+            jobs,
+            handed_out: 0,
+            at_work,
+            pages: gives_back.then_some(current),
+        });
         workers.par_iter_mut().with_max_len(1).enumerate().try_for_each(|(number, worker)| {
             loop {
                 let job = queue.lock().expect("no thread panics").next(number, pool);
@@ -171,6 +179,8 @@ impl<J, I: Iterator<Item = (usize, J)>> Queue<'_, I> {
             self.at_work[worker] = usize::MAX;
             return None;
         };
+        assert!(self.handed_out <= batch, "batches ascend");
+        self.handed_out = batch + 1;
         self.at_work[worker] = batch;
         if let Some(pages) = &mut self.pages {
             // Batches are handed out in order, so all before the earliest at work are done.

@@ -19,7 +19,8 @@ pub struct Arrow {
     pub clique_there: u16,
 }
 
-/// An undirected graph of shapes, whose edges rearrange an order of the labels.
+/// An undirected graph of shapes, whose edges rearrange an order of the labels. Each move must have
+/// its reverse: the engine relies on that to know when a page has had its last reader.
 pub trait SwapGraph: Sync {
     /// How large it is.
     fn size(&self) -> Size;

@@ -87,6 +87,7 @@ impl Level<'_> {
     /// - Each of `states` that the batch reads has its partial chunks in `pool`.
     /// - No page of those is given back until this call has returned.
     /// - The worker's writers are used with no other pool.
+    /// - `streams` is as it was when those chunks were written, for it pads them.
     pub unsafe fn grow(&self, job: &mut Job, worker: &mut Worker) -> Result<Totals> {
         let extent = self.tiling.extent;
         let mut hubs = std::mem::take(&mut worker.hubs);

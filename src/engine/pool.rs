@@ -91,7 +91,7 @@ impl Pool {
         unused.or_else(|| Some(Page { number: free.never_used.next()?, last_reader: 0 }))
     }
 
-    /// Frees pages, which nothing will read again.
+    /// Frees pages. The `unsafe` reads of the pool each promise that their pages are not freed yet.
     pub fn give_back(&self, pages: impl IntoIterator<Item = Page>) {
         self.free.lock().expect("no thread panics").used_before.extend(pages);
     }

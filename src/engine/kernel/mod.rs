@@ -52,15 +52,21 @@ pub trait Lanes: Copy {
 /// Compiles `$body` for each instruction set, and runs it with the best [`Lanes`] of `$vectors`.
 macro_rules! with_lanes {
     ($vectors:expr, $lanes:ident => $body:expr) => {
-        fearless_simd::dispatch!($vectors, simd => 'chosen: {
+        match $vectors {
             #[cfg(target_arch = "x86_64")]
-            if let Some(avx512) = fearless_simd::Simd::level(simd).as_avx512() {
-                let $lanes = $crate::engine::kernel::wide::Wide::new(avx512);
-                break 'chosen ($body);
-            }
-            let $lanes = $crate::engine::kernel::narrow::Narrow::new(simd);
-            break 'chosen ($body);
-        })
+            fearless_simd::Level::Avx512(avx512) => fearless_simd::Simd::vectorize(
+                avx512,
+                #[inline(always)]
+                || {
+                    let $lanes = $crate::engine::kernel::wide::Wide::new(avx512);
+                    $body
+                },
+            ),
+            vectors => fearless_simd::dispatch!(vectors, simd => {
+                let $lanes = $crate::engine::kernel::narrow::Narrow::new(simd);
+                $body
+            }),
+        }
     };
 }
 pub(super) use with_lanes;

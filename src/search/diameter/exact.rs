@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::checkpoint::Checkpoint;
 use super::checks::ensure;
-use super::graph::{Graph, Vertex};
+use super::graph::{Graph, Pair, Vertex};
 use super::record::{self, Stored};
 use crate::control::Control;
 use crate::error::Result;
@@ -65,13 +65,15 @@ impl<'a> Exact<'a> {
         Ok(Some(distance as u16).filter(|&distance| distance > moves))
     }
 
-    /// Checks a distance that a funnel found while it was still as wide as the graph.
-    pub fn check(&mut self, vertex: Vertex, moves: u16) -> Result<()> {
-        let position = self.graph.position(vertex);
-        let is_within = self.guide.is_within(&position, moves.into())?;
-        ensure(is_within, self.graph, || {
+    /// Checks a distance from the source that a funnel found while it was still as wide as the graph.
+    pub fn check(&mut self, Pair { moves, ends: [_, end] }: Pair) -> Result<()> {
+        let position = self.graph.position(end);
+        let moves = usize::from(moves);
+        let is_right = self.guide.is_within(&position, moves)?
+            && (moves == 0 || !self.guide.is_within(&position, moves - 1)?);
+        ensure(is_right, self.graph, || {
             format!(
-                "a search in parts reached {position} in {moves} moves, but the guided search cannot"
+                "a search in parts has {position} at {moves} moves, and the guided search has not"
             )
         })
     }

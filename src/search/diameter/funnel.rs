@@ -76,14 +76,14 @@ impl Funnel {
         self.rings[index]
     }
 
-    /// Each part, as the labels of its fixed wagons from the closed end.
-    pub fn parts(&self) -> Vec<Vec<u8>> {
-        (0..self.wagons as u8).permutations(self.fixed).collect()
-    }
-
     /// For each label that the search of a part uses, the label that the wagon has otherwise.
     pub fn usual_labels(&self, part: &[u8]) -> Order {
         let others = (0..self.wagons as u8).filter(|label| !part.contains(label));
         others.chain(part.iter().rev().copied()).collect()
     }
+}
+
+/// Each part, as the labels of its fixed wagons from the closed end.
+pub fn parts(wagons: usize, fixed: usize) -> Vec<Vec<u8>> {
+    (0..wagons as u8).permutations(fixed).collect()
 }

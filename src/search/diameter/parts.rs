@@ -6,7 +6,7 @@ use serde_json::json;
 
 use super::assemble::assemble;
 use super::checkpoint::Checkpoint;
-use super::funnel::Funnel;
+use super::funnel::{self, Funnel};
 use super::graph::{Graph, Pair, Vertex};
 use super::part::{Limits, Part, PartSearch};
 use super::record::{self, Stored};
@@ -55,11 +55,6 @@ impl Parts {
         Ok(Self { funnel, tiling: Arc::new(tiling) })
     }
 
-    /// The names that the parts of a search have in a checkpoint.
-    pub fn names(&self, search: &serde_json::Value) -> Vec<serde_json::Value> {
-        self.funnel.parts().iter().map(|part| json!({ "part": part, "of": search })).collect()
-    }
-
     /// **Collective.** The search, unless its funnels miss more vertices than can be listed.
     /// `each_exact` sees pairs whose distance is known, as they are found.
     pub fn search(
@@ -71,7 +66,7 @@ impl Parts {
     ) -> Result<Option<Search>> {
         let Task { graph, source, limits, checkpoint, .. } = *task;
         let (cluster, alone) = (control.cluster(), &control.alone());
-        let (all, names) = (self.funnel.parts(), self.names(task.name));
+        let all = funnel::parts(graph.size().labels, self.funnel.fixed);
         let tiling = self.tiling.clone();
         let mut ball =
             BitBall::new(tiling, None, Newest::First(1), limits.room, task.spare, alone)?;
@@ -83,15 +78,21 @@ impl Parts {
             let own = done.len() + cluster.rank();
             let mut stored = Vec::new();
             if let Some(part) = all.get(own) {
-                stored = checkpoint.remember(&names[own], cluster.rank(), || {
-                    let source = source.renamed(&self.funnel.usual_labels(part).inverse());
-                    let search =
-                        PartSearch { graph, source, least_radius: radius, limits, control: alone };
-                    let part = search.run(&mut ball, |ball, fraction| {
-                        each_level(ball, Step { part: (own, all.len()), fraction });
+                stored =
+                    checkpoint.remember(&name_of_part(part, task.name), cluster.rank(), || {
+                        let source = source.renamed(&self.funnel.usual_labels(part).inverse());
+                        let search = PartSearch {
+                            graph,
+                            source,
+                            least_radius: radius,
+                            limits,
+                            control: alone,
+                        };
+                        let part = search.run(&mut ball, |ball, fraction| {
+                            each_level(ball, Step { part: (own, all.len()), fraction });
+                        })?;
+                        Ok(record::join(&part, &part.fringes))
                     })?;
-                    Ok(record::join(&part, &part.fringes))
-                })?;
             }
             for stored in cluster.exchange(&vec![stored; cluster.size()])? {
                 let Some(part) = all.get(done.len()) else { break };
@@ -136,4 +137,9 @@ fn thin_out<T>(parts: &mut [(T, Part)], mut radius: u16, limits: Limits) -> Opti
         }
         radius += 1;
     }
+}
+
+/// What a checkpoint calls a part of the search with this name.
+pub fn name_of_part(part: &[u8], search: &serde_json::Value) -> serde_json::Value {
+    json!({ "part": part, "of": search })
 }

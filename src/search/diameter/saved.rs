@@ -38,8 +38,9 @@ impl Saved<'_> {
         if self.shared.is_some() { self.control.clone() } else { self.control.alone() }
     }
 
-    /// **Collective.** The search with this name, if every rank can read it.
-    pub fn load(&self, name: &Value, source: Vertex) -> Result<Option<Search>> {
+    /// **Collective.** The search with this name, if every rank can read it. It may have been saved
+    /// with more memory, so only its last `allowance` bytes of fringes are read.
+    pub fn load(&self, name: &Value, source: Vertex, allowance: u64) -> Result<Option<Search>> {
         let Self { graph, checkpoint, shared, control } = *self;
         if !checkpoint.is_kept() {
             return Ok(None);
@@ -49,7 +50,9 @@ impl Saved<'_> {
         let Some(record) = record.filter(|_| lacking == 0) else { return Ok(None) };
 
         let (facts, sets): (Facts, _) = record::split(&record)?;
-        let fringes = sets.iter().zip(facts.bytes).map(|(set, bytes)| {
+        let too_large = |&first: &usize| facts.bytes[first..].iter().sum::<u64>() > allowance;
+        let skipped = (0..facts.bytes.len()).take_while(too_large).count();
+        let fringes = sets.iter().zip(facts.bytes).skip(skipped).map(|(set, bytes)| {
             control.check()?;
             let pieces = record::read_set(set, graph.size());
             let own = pieces.filter(|piece| shared.is_none_or(|tiling| tiling.owns(piece.tile())));
@@ -62,7 +65,7 @@ impl Saved<'_> {
             fringes: fringes.collect::<Result<_>>()?,
             depths: facts.depths,
             levels: facts.levels,
-            first_radius: facts.first_radius,
+            first_radius: facts.first_radius + skipped as u16,
             complete_from: facts.complete_from,
         }))
     }

@@ -5,9 +5,10 @@ use std::sync::Arc;
 use serde_json::{Value, json};
 
 use super::checkpoint::Checkpoint;
+use super::funnel;
 use super::graph::{Graph, Pair, Vertex};
 use super::options::Options;
-use super::parts::{Parts, Task};
+use super::parts::{Parts, Step, Task, name_of_part};
 use super::plan::{PartsPlan, Plan, tracks_for_parts};
 use super::record::Stored;
 use super::saved::Saved;
@@ -98,7 +99,7 @@ impl<'a> Searcher<'a> {
     }
 
     fn load(&mut self, name: &Value, source: Vertex) -> Result<Option<Search>> {
-        let search = self.saved().load(name, source)?;
+        let search = self.saved().load(name, source, self.plan.fringe_bytes / 2)?;
         search.iter().for_each(|search| self.note(search.farthest));
         Ok(search)
     }
@@ -141,8 +142,7 @@ impl<'a> Searcher<'a> {
         attempt: Attempt,
     ) -> Result<Option<Search>> {
         let Attempt { track, is_wide } = attempt;
-        let source_stored = Stored::of(self.graph, source);
-        let name = json!({ "source": source_stored, "track": track, "fixed": plan.fixed, "wide": is_wide });
+        let name = self.name_in_parts(source, plan, attempt);
         if let Some(search) = self.load(&name, source)? {
             return Ok(Some(search));
         }
@@ -161,7 +161,7 @@ impl<'a> Searcher<'a> {
         let spare = u128::from(control.memory()).saturating_sub(self.plan.bytes);
         let task = Task { graph, source, limits, spare, checkpoint, name: &name };
         let at_least = longest.moves.into();
-        let each_level = |ball: &mut BitBall, step: super::parts::Step| {
+        let each_level = |ball: &mut BitBall, step: Step| {
             options.strike(*finished, ball);
             let (part, parts) = step.part;
             let stage = Stage { part: part + 1, parts, open: *open, at_least };
@@ -173,10 +173,29 @@ impl<'a> Searcher<'a> {
         else {
             return Ok(None);
         };
-        let names = parts.names(&name);
         self.saved().save(&name, &search)?;
-        names.iter().for_each(|name| self.checkpoint.discard(name));
+        self.discard_parts(&name, plan);
         Ok(Some(search))
+    }
+
+    fn name_in_parts(&self, source: Vertex, plan: PartsPlan, attempt: Attempt) -> Value {
+        let source = Stored::of(self.graph, source);
+        json!({ "source": source, "track": attempt.track, "fixed": plan.fixed, "wide": attempt.is_wide })
+    }
+
+    fn discard_parts(&self, search: &Value, plan: PartsPlan) {
+        for part in funnel::parts(self.plan.size.labels, plan.fixed) {
+            self.checkpoint.discard(&name_of_part(&part, search));
+        }
+    }
+
+    /// Takes all the searches in parts from `source` out of the checkpoint.
+    pub fn discard_attempts(&self, source: Vertex, plan: PartsPlan) {
+        for attempt in self.attempts(plan) {
+            let name = self.name_in_parts(source, plan, attempt);
+            self.checkpoint.discard(&name);
+            self.discard_parts(&name, plan);
+        }
     }
 }
 

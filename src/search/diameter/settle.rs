@@ -39,6 +39,8 @@ impl Proof<'_> {
         if self.searches.len() > first && self.settle(first, usize::MAX)? {
             return Ok(());
         }
+        // A run with more memory must not take up these attempts, and fail as they did.
+        self.searcher.discard_attempts(source, plan);
         too_large!(
             "in this memory, the funnels of a search in parts leave too many positions unsettled; raise {Memory}"
         )
@@ -49,8 +51,8 @@ impl Proof<'_> {
     /// Gives up if Rule 2 leaves more than `most` suspects for the guided search.
     fn settle(&mut self, first: usize, most: usize) -> Result<bool> {
         let last = &self.searches[self.searches.len() - 1].search;
-        let Pair { moves, ends: [source, sample] } = last.farthest;
-        let mut radius = (last.first_radius + last.fringes.len() as u16).max(self.longest());
+        let source = last.source;
+        let outermost = (last.first_radius + last.fringes.len() as u16).max(self.longest());
         let mut exact = Exact::new(
             self.graph,
             source,
@@ -58,8 +60,13 @@ impl Proof<'_> {
             self.options.other_track,
             self.control,
         )?;
-        exact.check(sample, moves)?;
+        exact.check(last.farthest)?;
+        // An attempt that was given up may have left its own witness.
+        if self.searcher.longest.ends[0] == source && self.longest() > last.farthest.moves {
+            exact.check(self.searcher.longest)?;
+        }
 
+        let mut radius = outermost;
         let mut settled = HashSet::new();
         // Each vertex of a class whose fringes reach in so far is within this, or else within L.
         let mut bound = UNKNOWN;
@@ -82,12 +89,12 @@ impl Proof<'_> {
             bound = radius;
             radius = radius.saturating_sub(1);
         }
-        if (0..self.graph.classes.len())
-            .any(|class| self.listed(first, class, self.longest()).is_none())
-        {
+        // Every class must have been in the round that reached L, or in the first if L is beyond it.
+        let longest = self.longest();
+        let is_listed = |class| self.listed(first, class, longest.min(outermost)).is_some();
+        if !(0..self.graph.classes.len()).all(is_listed) {
             return Ok(false);
         }
-        let longest = self.longest();
         for Anchored { search, .. } in &mut self.searches[first..] {
             search.depths.iter_mut().for_each(|depth| *depth = longest.min(*depth));
         }
