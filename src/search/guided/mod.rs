@@ -137,8 +137,12 @@ impl Guide {
         }
     }
 
-    /// The moves that no bound rules out, from a position that needs `moves`, one or more.
+    /// The moves that may begin a shortest plan, from a position that needs `moves`, one or more.
     pub(super) fn candidates(&self, position: &Position, moves: usize) -> Vec<Move> {
+        if self.bounds.tables.is_exact() {
+            // Each lookup is a cache miss, so they wait until a move's turn comes, if it does.
+            return self.bounds.layout.moves(position).collect();
+        }
         let readings = self.bounds.tables.read(position).expect("the position has a way");
         let mut candidates = Vec::new();
         let position = &mut position.clone();

@@ -108,9 +108,12 @@ impl Purse {
         };
         memo.allow(memo.bytes() + for_memo);
 
-        // Tables that name a good part of the wagons rule out most of what the perimeter would.
+        // Tables that name a good part of the wagons rule out most of what the perimeter would,
+        // and on a small layout the first table comes soon, and names them all.
         let kinds = keys.kinds().len();
-        let surcharge = if kinds > 5 && 4 * tables.strength() > kinds { 30 } else { 1 };
+        let tables_serve = kinds > 5 && 4 * tables.strength() > kinds;
+        let table_is_near = table.as_ref().is_some_and(|offer| offer.price < 5 * FIRST_PRICE);
+        let surcharge = if tables_serve || table_is_near { 30 } else { 1 };
         let table = table.map(|offer| (offer.price, Wish::Table(offer)));
         let level = perimeter.price().map(|price| (surcharge * price, Wish::Perimeter));
         let Some((price, wish)) = table.into_iter().chain(level).min_by_key(|&(price, _)| price)

@@ -11,7 +11,9 @@ use super::keys::{VALUE_MASK, Value};
 /// The table is cut into so many parts, each of which is locked, and grows, by itself.
 const SHARDS: usize = 64;
 /// The entries that a part has room for at first.
-const FIRST_ROOM: usize = 64;
+const FIRST_ROOM: usize = 16;
+/// Fewer words than this are not worth a call to the system.
+const FEWEST_MAPPED: usize = 512;
 
 /// An entry is a key with its value in the bits that the key leaves free. No key is all zeros.
 pub struct Store {
@@ -22,11 +24,13 @@ pub struct Store {
     most_room: usize,
 }
 
-/// Open addressing with linear probing, never more than three quarters full. The pages are mapped,
-/// so that those it outgrows go back to the system.
+/// Open addressing with linear probing, never more than three quarters full.
 #[derive(Default)]
 #[repr(align(64))]
 struct Shard {
+    /// The entries while they are few. Later they are in `pages`, which go back to the system when
+    /// they are outgrown.
+    heap: Vec<u64>,
     pages: Option<MmapMut>,
     room: usize,
     len: usize,
@@ -123,7 +127,7 @@ fn hash(key: &[u64]) -> u64 {
 
 impl Shard {
     fn entries(&self) -> &[u64] {
-        self.pages.as_deref().map_or(&[], bytemuck::cast_slice)
+        self.pages.as_deref().map_or(&self.heap, bytemuck::cast_slice)
     }
 
     /// The places at which to look for a key, in turn.
@@ -148,8 +152,9 @@ impl Shard {
     }
 
     fn write(&mut self, place: usize, key: &[u64], value: Value) {
-        let pages = self.pages.as_deref_mut().expect("a shard with a place has pages");
-        let entry = &mut bytemuck::cast_slice_mut(pages)[place * key.len()..][..key.len()];
+        let entries =
+            self.pages.as_deref_mut().map_or(&mut self.heap[..], bytemuck::cast_slice_mut);
+        let entry = &mut entries[place * key.len()..][..key.len()];
         entry.copy_from_slice(key);
         entry[0] |= u64::from(value);
     }
@@ -170,11 +175,19 @@ impl Shard {
         if room < self.room + self.room / 4 + 4 {
             return false;
         }
-        let Ok(pages) = MmapMut::map_anon(room * words * size_of::<u64>()) else { return false };
-        // Only advice: a system without huge pages is slower, and no less right.
-        #[cfg(target_os = "linux")]
-        let _ = pages.advise(memmap2::Advice::HugePage);
-        let old = std::mem::replace(self, Self { pages: Some(pages), room, len: 0 });
+        let mut larger = Self { room, ..Self::default() };
+        if room * words < FEWEST_MAPPED {
+            larger.heap = vec![0; room * words];
+        } else {
+            let Ok(pages) = MmapMut::map_anon(room * words * size_of::<u64>()) else {
+                return false;
+            };
+            // Only advice: a system without huge pages is slower, and no less right.
+            #[cfg(target_os = "linux")]
+            let _ = pages.advise(memmap2::Advice::HugePage);
+            larger.pages = Some(pages);
+        }
+        let old = std::mem::replace(self, larger);
         for entry in old.entries().chunks_exact(words).filter(|entry| entry[0] != 0) {
             self.push(entry, hash(entry), 0);
         }

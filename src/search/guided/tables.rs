@@ -119,7 +119,7 @@ impl Tables {
     pub fn read(&self, position: &Position) -> Option<Readings> {
         let mut readings = Readings::default();
         if !self.tables.is_empty() {
-            let mut order = Vec::new();
+            let mut order = Vec::with_capacity(position.layout().wagons());
             let shape = self.split(position, &mut order);
             for (reading, table) in readings.iter_mut().zip(&self.tables) {
                 *reading = table.distances.lookup(shape, &order)?.try_into().unwrap_or(u16::MAX);
@@ -229,7 +229,7 @@ const MOST_NAMED: usize = 14;
 /// A table that names fewer is too weak to be worth its lookups, unless no larger one fits.
 const FEWEST_NAMED: usize = 5;
 /// What any table costs, however small.
-const SMALL_PRICE: u64 = 2_000;
+const SMALL_PRICE: u64 = 500;
 
 /// The work after which a table of so many wagons is worth making, unless that is beyond all reason.
 ///
