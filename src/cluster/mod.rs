@@ -115,6 +115,9 @@ impl Cluster {
 
     /// **Collective.** The sums, entry by entry, of lists of one length.
     pub(crate) fn sums(&self, own: Vec<u64>) -> Result<Vec<u64>> {
+        if self.link.is_none() {
+            return Ok(own);
+        }
         let mut sums = vec![0; own.len()];
         for (index, term) in self.gather(own)?.into_iter().enumerate() {
             let len = sums.len();

@@ -5,7 +5,6 @@
 //! done. The system supplies a page when it is first written, and free pages are used again first,
 //! so a search holds only as much memory as its partial chunks need at their most.
 
-use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut};
 use std::sync::Mutex;
 
@@ -16,29 +15,40 @@ use super::index::Chunk;
 use crate::error::{Error, Result, too_large};
 use crate::setting::Setting::Memory;
 
+/// Below this size, asking the system for pages costs more than clearing a list.
+const SHORT: usize = 1 << 16;
 /// Below this size, clearing a huge page costs more than it saves.
 #[cfg(target_os = "linux")]
 const HUGE: usize = 2 << 20;
 
-/// A list of zeros that costs no memory until it is written.
-pub struct Zeroed<T>(MmapMut, PhantomData<T>);
+/// A list of zeros. A long one costs no memory until it is written.
+pub enum Zeroed<T> {
+    Short(Vec<T>),
+    Long(MmapMut),
+}
+
+fn zeroed_pages(bytes: usize) -> Result<MmapMut> {
+    let memory = match MmapOptions::new().len(bytes).map_anon() {
+        Ok(memory) => memory,
+        Err(cause) => too_large!(
+            "the system refused {} of memory ({cause}); lower {Memory}",
+            bytesize::ByteSize(bytes as u64)
+        ),
+    };
+    #[cfg(target_os = "linux")]
+    if bytes >= HUGE {
+        // Only advice: a system without huge pages is slower, and no less right.
+        let _ = memory.advise(memmap2::Advice::HugePage);
+    }
+    Ok(memory)
+}
 
 impl<T: Pod> Zeroed<T> {
     pub fn new(len: usize) -> Result<Self> {
-        let bytes = len * size_of::<T>();
-        let memory = match MmapOptions::new().len(bytes).map_anon() {
-            Ok(memory) => memory,
-            Err(cause) => too_large!(
-                "the system refused {} of memory ({cause}); lower {Memory}",
-                bytesize::ByteSize(bytes as u64)
-            ),
-        };
-        #[cfg(target_os = "linux")]
-        if bytes >= HUGE {
-            // Only advice: a system without huge pages is slower, and no less right.
-            let _ = memory.advise(memmap2::Advice::HugePage);
+        match len * size_of::<T>() {
+            ..SHORT => Ok(Self::Short(vec![T::zeroed(); len])),
+            bytes => zeroed_pages(bytes).map(Self::Long),
         }
-        Ok(Self(memory, PhantomData))
     }
 }
 
@@ -47,14 +57,20 @@ impl<T: Pod> Deref for Zeroed<T> {
 
     #[inline]
     fn deref(&self) -> &[T] {
-        bytemuck::cast_slice(&self.0)
+        match self {
+            Self::Short(list) => list,
+            Self::Long(memory) => bytemuck::cast_slice(memory),
+        }
     }
 }
 
 impl<T: Pod> DerefMut for Zeroed<T> {
     #[inline]
     fn deref_mut(&mut self) -> &mut [T] {
-        bytemuck::cast_slice_mut(&mut self.0)
+        match self {
+            Self::Short(list) => list,
+            Self::Long(memory) => bytemuck::cast_slice_mut(memory),
+        }
     }
 }
 
@@ -80,7 +96,7 @@ struct Free {
 impl Pool {
     pub fn new(pages: usize, page: usize) -> Result<Self> {
         assert!(page.is_multiple_of(2));
-        let Zeroed(memory, _) = Zeroed::<Chunk>::new(pages * page)?;
+        let memory = zeroed_pages(pages * page * size_of::<Chunk>())?;
         let free = Free { used_before: Vec::new(), never_used: 0..pages as u32 };
         Ok(Self { memory: memory.into(), page, free: free.into() })
     }

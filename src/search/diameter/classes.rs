@@ -1,6 +1,6 @@
 //! Shapes that differ only by exchanging equal sidings or piles, and so lie alike in the graph.
 
-use std::collections::VecDeque;
+use std::sync::OnceLock;
 
 use itertools::Itertools;
 
@@ -18,6 +18,8 @@ pub struct Classes {
     /// The shapes of each class. The first, its *leader*, has ascending lengths in each group.
     pub members: Vec<Vec<usize>>,
     neighbours: Vec<Vec<usize>>,
+    /// The distances from each class, once they have been asked for.
+    distances: Vec<OnceLock<Vec<u16>>>,
 }
 
 /// The tracks, in groups whose members can be exchanged.
@@ -70,7 +72,8 @@ impl Classes {
             let arrows = space.arrows(members[0]).iter();
             arrows.map(|arrow| of_shape[arrow.shape as usize] as usize).sorted().dedup().collect()
         });
-        Self { groups, neighbours: neighbours.collect(), of_shape, members }
+        let distances = vec![OnceLock::new(); members.len()];
+        Self { groups, neighbours: neighbours.collect(), distances, of_shape, members }
     }
 
     pub fn len(&self) -> usize {
@@ -88,19 +91,23 @@ impl Classes {
 
     /// The fewest moves from a shape of each class to some shape of `class`. Any shape can be
     /// reached from any other, by moving wagons from tracks that have too many.
-    pub fn distances(&self, class: usize) -> Vec<u16> {
-        let mut distances = vec![u16::MAX; self.len()];
-        distances[class] = 0;
-        let mut queue = VecDeque::from([class]);
-        while let Some(class) = queue.pop_front() {
-            for &next in &self.neighbours[class] {
-                if distances[next] == u16::MAX {
-                    distances[next] = distances[class] + 1;
-                    queue.push_back(next);
+    pub fn distances(&self, class: usize) -> &[u16] {
+        self.distances[class].get_or_init(|| {
+            let mut distances = vec![u16::MAX; self.len()];
+            distances[class] = 0;
+            let mut queue = Vec::with_capacity(self.len());
+            queue.push(class);
+            for next in 0..self.len() {
+                let class = queue[next];
+                for &neighbour in &self.neighbours[class] {
+                    if distances[neighbour] == u16::MAX {
+                        distances[neighbour] = distances[class] + 1;
+                        queue.push(neighbour);
+                    }
                 }
             }
-        }
-        distances
+            distances
+        })
     }
 
     /// An exchange of equal tracks that turns one shape into another of its class: for each track,

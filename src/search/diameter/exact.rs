@@ -1,5 +1,7 @@
 //! True distances from one vertex, by the guided search.
 
+use std::time::{Duration, Instant};
+
 use serde_json::json;
 
 use super::checkpoint::Checkpoint;
@@ -9,6 +11,9 @@ use super::record::{self, Stored};
 use crate::control::Control;
 use crate::error::Result;
 use crate::search::Guide;
+
+/// An answer that comes sooner than this is found again more quickly than it is saved.
+const WORTH_SAVING: Duration = Duration::from_millis(20);
 
 pub struct Exact<'a> {
     graph: &'a Graph,
@@ -42,27 +47,26 @@ impl<'a> Exact<'a> {
         bound: u16,
         checkpoint: &Checkpoint,
     ) -> Result<Option<u16>> {
-        let position = self.graph.position(vertex);
         let ends = [self.source, vertex].map(|end| Stored::of(self.graph, end));
-        let name = json!({ "distance": ends });
-        let distance = match checkpoint.load(&name) {
-            Some(record) => record::split::<usize>(&record)?.0,
-            None if self.guide.is_within(&position, moves.into())? => return Ok(None),
-            None => {
-                let mut distance = usize::from(moves) + 1;
-                while !self.guide.is_within(&position, distance)? {
-                    distance = self.guide.proved().max(distance + 1);
-                    ensure(distance <= bound.into(), self.graph, || {
-                        format!(
-                            "{position} was reached in {bound} moves, but the guided search cannot"
-                        )
-                    })?;
-                }
-                checkpoint.remember(&name, self.rank, || Ok(record::join(&distance, &[])))?;
-                distance
-            }
-        };
-        Ok(Some(distance as u16).filter(|&distance| distance > moves))
+        let name = json!({ "distance": ends, "unless_at_most": moves });
+        if let Some(record) = checkpoint.load(&name) {
+            return Ok(record::split(&record)?.0);
+        }
+
+        let started = Instant::now();
+        let position = self.graph.position(vertex);
+        let mut distance = usize::from(moves);
+        while !self.guide.is_within(&position, distance)? {
+            distance = self.guide.proved().max(distance + 1);
+            ensure(distance <= bound.into(), self.graph, || {
+                format!("{position} was reached in {bound} moves, but the guided search cannot")
+            })?;
+        }
+        let distance = Some(distance as u16).filter(|&distance| distance > moves);
+        if started.elapsed() >= WORTH_SAVING {
+            checkpoint.remember(&name, self.rank, || Ok(record::join(&distance, &[])))?;
+        }
+        Ok(distance)
     }
 
     /// Checks a distance from the source that a funnel found while it was still as wide as the graph.

@@ -146,10 +146,10 @@ impl PartSearch<'_> {
                 return Ok(part);
             }
 
-            if width.is_none() {
-                if let Some(vertex) = first_newest(ball, control)? {
-                    part.exact = (Stored::of(graph, vertex), radius);
-                }
+            if width.is_none()
+                && let Some(vertex) = first_newest(ball, control)?
+            {
+                part.exact = (Stored::of(graph, vertex), radius);
             }
             width = next_width(ball, width, outside, collar);
             ball.confine(width.unwrap_or(usize::MAX));

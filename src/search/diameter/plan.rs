@@ -148,7 +148,7 @@ pub fn tracks_for_parts(layout: &Layout, fixed: usize) -> Vec<usize> {
 fn common_bytes(layout: &Layout) -> Result<(Size, u128)> {
     let (size, description) = Space::measure(layout, layout.wagons())?;
     let classes = Classes::count(layout);
-    let pairs = classes * classes * (size_of::<u16>() + 2 * size_of::<OpenPair>()) as u128;
+    let pairs = classes * classes * (2 * size_of::<u16>() + 2 * size_of::<OpenPair>()) as u128;
     let loop_group = size.shapes * (4 * (layout.wagons() + layout.tracks()) as u128 + 128);
     let anchors = match most_fringe_bytes(size) {
         0 => 0,

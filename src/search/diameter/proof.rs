@@ -85,7 +85,7 @@ impl<'a> Proof<'a> {
             Some(plan) => self.search_in_parts(source, plan)?,
         }
         let depths = &self.searches[self.searches.len() - 1].search.depths;
-        self.bounds.learn(&self.graph.classes.distances(class), depths);
+        self.bounds.learn(self.graph.classes.distances(class), depths);
         Ok(())
     }
 

@@ -92,7 +92,7 @@ pub fn next_source(rule: &RuleTwo, open: &[OpenPair], budget: u64) -> usize {
             return 0;
         }
         let near = graph.classes.distances(source);
-        savings.iter().zip(near).filter_map(|(by, moves)| by.get(usize::from(moves))).sum()
+        savings.iter().zip(near).filter_map(|(by, &moves)| by.get(usize::from(moves))).sum()
     };
     let promises: Vec<_> = (0..classes).into_par_iter().with_min_len(32).map(promise).collect();
     let best = (0..classes).max_by_key(|&class| promises[class]).expect("there is a class");

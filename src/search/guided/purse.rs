@@ -11,6 +11,8 @@ use crate::puzzle::Puzzle;
 
 /// It does so much work before it thinks of any improvement.
 const FIRST_PRICE: u64 = 2_000;
+/// A table of the distances themselves is made at once, if that is its price or less.
+const SMALL_GRAPH: u64 = 3 * FIRST_PRICE;
 
 /// The work and the memory that the bounds may take.
 pub struct Purse {
@@ -33,7 +35,13 @@ enum Wish {
 impl Purse {
     pub fn new(memory: usize, bounds: &mut Bounds) -> Self {
         bounds.memo.allow(memory / 4);
-        Self { memory, lent: 0, savings: 0, wish: None, price: FIRST_PRICE }
+        let Bounds { layout, goals, tables, .. } = bounds;
+        match tables.exact_offer(layout, goals, SMALL_GRAPH, memory / 2) {
+            Some(offer) => {
+                Self { memory, lent: 0, savings: 0, wish: Some(Wish::Table(offer)), price: 0 }
+            }
+            None => Self { memory, lent: 0, savings: 0, wish: None, price: FIRST_PRICE },
+        }
     }
 
     pub fn memory(&self) -> usize {

@@ -164,6 +164,18 @@ impl Tables {
         }
     }
 
+    /// The table that names all the wagons that the goals do, unless it is dearer or larger than this.
+    pub fn exact_offer(
+        &self,
+        layout: &Layout,
+        goals: &[Pattern],
+        most: u64,
+        bytes: usize,
+    ) -> Option<Offer> {
+        price(layout, self.shapes?, self.named().min(MOST_NAMED)).filter(|&price| price <= most)?;
+        self.offer_of(layout, goals, self.named(), bytes)
+    }
+
     /// A table of at most so many wagons, unless it does not fit or is nothing new.
     pub(super) fn offer_of(
         &self,
