@@ -6,13 +6,13 @@ use std::sync::Arc;
 use super::crew::{Crew, Room};
 use super::graph::Size;
 use super::index::{Address, Chunk};
-use super::level::{Job, Level};
 use super::piece::Piece;
 use super::pool::Zeroed;
 use super::region::Region;
 use super::state::{State, Totals};
 use super::tile::{Masks, Tile};
 use super::tiling::Tiling;
+use super::work::{Job, Level};
 use crate::control::Control;
 use crate::error::Result;
 

@@ -8,10 +8,10 @@ use rayon::prelude::*;
 use super::batch::HUB_CHUNKS;
 use super::graph::Size;
 use super::index::Chunk;
-use super::level::Worker;
 use super::pool::{Page, Pool};
 use super::tile::Extent;
 use super::tiling::Tiling;
+use super::work::Worker;
 use crate::control::Control;
 use crate::error::Result;
 

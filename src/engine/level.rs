@@ -7,77 +7,23 @@
 use std::hint::select_unpredictable;
 use std::slice;
 
-use super::batch::{Batch, Target};
+use super::batch::Target;
 use super::cache::{Prefetch, finish_streaming};
 use super::index::Chunk;
-use super::kernel::{Lanes, Sum, with_lanes};
-use super::piece::{Piece, pieces};
-use super::pool::{Pool, Writer};
-use super::region::Region;
+use super::kernel::{Lanes, with_lanes};
 use super::routes::ROUTES;
 use super::sources::Sources;
 use super::state::{State, Totals};
 use super::steps::{Action, Step, Steps};
-use super::tile::{CHUNKS, Tile};
-use super::tiling::Tiling;
+use super::tile::Tile;
+use super::work::{Job, Level, Worker};
+use super::writing::Merge;
 use crate::error::Result;
 
 /// How many steps are listed before they are taken.
 const STEPS: usize = 256;
 /// The chunks of a step are asked for so many steps before they are read.
 const STEPS_AHEAD: usize = 2;
-
-/// What every thread reads during a level.
-pub struct Level<'a> {
-    pub tiling: &'a Tiling,
-    /// The ball as the last level left it, and the pool of its partial chunks.
-    pub states: &'a [State],
-    pub pool: &'a Pool,
-    /// The vertices that are counted, unless all are.
-    pub counted: Option<&'a Region>,
-    /// The tiles from this one on are emptied.
-    pub confines: usize,
-    /// How many chunks of new counted vertices each batch notes.
-    pub sample: usize,
-    /// Whether new chunks are written past the caches.
-    pub streams: bool,
-}
-
-/// What one thread needs to grow batches.
-pub struct Worker {
-    sum: Sum,
-    /// Where a tile is put together before it is streamed.
-    buffer: [Chunk; CHUNKS],
-    hubs: Vec<State>,
-    hub_chunks: Vec<Chunk>,
-    /// For near tiles and for far ones, whose pages go back at different times.
-    pub writers: [Writer; 2],
-}
-
-/// One batch in one level.
-pub struct Job<'a> {
-    pub batch: &'a Batch,
-    /// The batch's first tile.
-    pub first: usize,
-    /// Where its tiles' next states go.
-    pub next: &'a mut [State],
-    /// Whether any tile that it reads has changed.
-    pub has_news: bool,
-    /// The first chunks of new counted vertices.
-    pub sample: Vec<Piece>,
-}
-
-impl Worker {
-    pub fn new() -> Self {
-        Self {
-            sum: Sum::new(),
-            buffer: [Chunk::EMPTY; CHUNKS],
-            hubs: Vec::new(),
-            hub_chunks: Vec::new(),
-            writers: Default::default(),
-        }
-    }
-}
 
 impl Level<'_> {
     /// Grows the tiles of a batch.
@@ -261,100 +207,4 @@ impl Level<'_> {
         }
         Ok(())
     }
-
-    /// Two chunks are three cache lines, and only whole lines are streamed.
-    #[inline(always)]
-    fn padded(&self, chunks: u64) -> usize {
-        let len = chunks.count_ones() as usize;
-        if self.streams { len + len % 2 } else { len }
-    }
-
-    /// Writes the partial chunks of a tile that has no news to a page.
-    ///
-    /// # Safety
-    ///
-    /// As for [`grow`](Self::grow).
-    #[inline(always)]
-    unsafe fn copy<L: Lanes>(
-        &self,
-        lanes: L,
-        tile: usize,
-        is_far: bool,
-        old: Tile,
-        job: &mut Job,
-        worker: &mut Worker,
-    ) -> Result<()> {
-        let writer = &mut worker.writers[usize::from(is_far)];
-        let len = self.padded(old.partial());
-        let next = job.next[tile];
-        // SAFETY: these are the caller's promises.
-        let room =
-            unsafe { writer.room(self.pool, len, job.batch.last_readers[usize::from(is_far)])? };
-        if self.streams {
-            // SAFETY: the tile was padded in the same way when it was written.
-            lanes.stream(unsafe { self.pool.read(next.start(), len) }, room);
-        } else {
-            room.copy_from_slice(old.packed());
-        }
-        job.next[tile] = State::new(next.full, next.partial, 0, writer.keep(len), next.count());
-        Ok(())
-    }
-
-    /// Writes a tile's partial chunks to a page, and completes its next state.
-    ///
-    /// # Safety
-    ///
-    /// As for [`grow`](Self::grow).
-    #[inline(always)]
-    unsafe fn merge<L: Lanes>(
-        &self,
-        lanes: L,
-        Merge { tile, is_far, old, open }: Merge,
-        ahead: Prefetch,
-        job: &mut Job,
-        worker: &mut Worker,
-    ) -> Result<()> {
-        let extent = self.tiling.extent;
-        let writer = &mut worker.writers[usize::from(is_far)];
-        let last_reader = job.batch.last_readers[usize::from(is_far)];
-        // SAFETY: these are the caller's promises.
-        let room = unsafe { writer.room(self.pool, self.padded(open), last_reader)? };
-        let packed = if self.streams { &mut worker.buffer[..] } else { &mut *room };
-        let merged = worker.sum.merge(lanes, old, open, extent, packed, ahead);
-
-        let by_masks = job.next[tile];
-        let new = Tile::new(by_masks.full | merged.filled, open & !merged.filled, packed);
-        let changed = by_masks.changed | merged.changed;
-        let count = match self.counted {
-            None => (by_masks.full.count_ones() * extent.orders_per_chunk + merged.orders) as u16,
-            Some(_) if changed == 0 => by_masks.count(),
-            Some(counted) => new.count_in(counted.tile(job.first + tile), extent),
-        };
-        if job.sample.len() < self.sample && count > by_masks.count() {
-            let old = Tile::new(self.states[job.first + tile].full, old.partial(), old.packed());
-            self.note_sample(job.first + tile, new, old, &mut job.sample);
-        }
-
-        let (full, partial) = (new.full(), new.partial());
-        let len = self.padded(partial);
-        if self.streams {
-            lanes.stream(&worker.buffer[..len], &mut room[..len]);
-        }
-        job.next[tile] = State::new(full, partial, changed, writer.keep(len), count);
-        Ok(())
-    }
-
-    #[cold]
-    fn note_sample(&self, tile: usize, new: Tile, old: Tile, sample: &mut Vec<Piece>) {
-        let wanted = self.sample - sample.len();
-        sample.extend(pieces(self.tiling, tile, new, old, self.counted).take(wanted));
-    }
-}
-
-/// A tile of the batch, its partial chunks so far, and the chunks that are to be merged.
-struct Merge<'a> {
-    tile: usize,
-    is_far: bool,
-    old: Tile<'a>,
-    open: u64,
 }

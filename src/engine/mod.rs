@@ -9,9 +9,10 @@
 //! | `graph`, `index`, `tile` | What is searched, which bit stands for which vertex, and how a set is stored |
 //! | `routes`, `kernel` | What a swap does to the bits |
 //! | `tiling`, `batch` | Which tiles are neighbours |
-//! | `sources`, `steps`, `level`, `ball` | One level of the search |
+//! | `sources`, `steps`, `work`, `level`, `writing`, `ball` | One level of the search |
 //! | `pool`, `crew`, `cache` | Memory and threads |
-//! | `region`, `census`, `listing`, `fringe`, `planes` | Getting sets in, and answers out |
+//! | `switches` | Turning optimisations off |
+//! | `region`, `census`, `piece`, `listing`, `fringe`, `planes` | Getting sets in, and answers out |
 //! | `halo` | Ranks. One process has no halo |
 //!
 //! A call that is marked **collective** must be made by all the ranks of a cluster, in the same
@@ -40,6 +41,8 @@ mod steps;
 mod switches;
 mod tile;
 mod tiling;
+mod work;
+mod writing;
 
 pub use ball::{BitBall, Newest};
 pub use crew::Room;

@@ -124,7 +124,8 @@ fn ranks_share_the_parts_and_the_checkpoint_of_a_diameter() {
 fn a_call_that_would_look_at_one_rank_alone_is_refused() {
     let classic = Layout::classic();
     let goals = [classic.default_goal()];
-    let calls: [&(dyn Fn(&Control) -> Result<()> + Sync); 3] = [
+    type Call<'a> = &'a (dyn Fn(&Control) -> Result<()> + Sync);
+    let calls: [Call; 3] = [
         &|control| Ball::new(&classic, &goals, control).map(drop),
         &|control| DistanceTable::new(&classic, &goals, control).map(drop),
         &|control| Guide::new(&classic, &goals, control).map(drop),

@@ -36,6 +36,13 @@ pub struct Graph {
     colours: Option<Vec<Vec<Wagon>>>,
 }
 
+impl Pair {
+    /// This pair, unless the other is farther apart.
+    pub fn or_longer(self, other: Self) -> Self {
+        if other.moves > self.moves { other } else { self }
+    }
+}
+
 impl Vertex {
     #[inline(always)]
     pub fn at(address: Address, labels: usize) -> Self {

@@ -1,5 +1,6 @@
 //! Running the searches of one diameter, whole or in parts, unless a checkpoint has them.
 
+use std::cell::Cell;
 use std::sync::Arc;
 
 use serde_json::{Value, json};
@@ -86,7 +87,7 @@ impl<'a> Searcher<'a> {
 
     /// Takes a pair as the longest, if it is longer.
     pub fn note(&mut self, pair: Pair) {
-        note(&mut self.longest, pair);
+        self.longest = self.longest.or_longer(pair);
     }
 
     fn saved(&self) -> Saved<'_> {
@@ -115,7 +116,7 @@ impl<'a> Searcher<'a> {
         let ball = ball.as_mut().expect("the plan has no parts");
         let search = whole::search(graph, ball, source, allowance, control, |ball, farthest| {
             options.strike(*finished, ball);
-            note(longest, farthest);
+            *longest = longest.or_longer(farthest);
             let stage = Stage { part: 1, parts: 1, open: *open, at_least: longest.moves.into() };
             let progress = Progress::new(*finished + 1, ball.radius(), ball.coverage());
             control.report(Progress { diameter: Some(stage), ..progress });
@@ -160,16 +161,19 @@ impl<'a> Searcher<'a> {
         }
         let spare = u128::from(control.memory()).saturating_sub(self.plan.bytes);
         let task = Task { graph, source, limits, spare, checkpoint, name: &name };
-        let at_least = longest.moves.into();
+        let longest = Cell::from_mut(longest);
         let each_level = |ball: &mut BitBall, step: Step| {
             options.strike(*finished, ball);
             let (part, parts) = step.part;
-            let stage = Stage { part: part + 1, parts, open: *open, at_least };
+            let stage =
+                Stage { part: part + 1, parts, open: *open, at_least: longest.get().moves.into() };
             let fraction = (part as f64 + step.fraction) / parts as f64;
             let progress = Progress::new(*finished + 1, ball.radius(), fraction);
             control.report(Progress { diameter: Some(stage), ..progress });
         };
-        let Some(search) = parts.search(&task, control, each_level, |pair| note(longest, pair))?
+        let Some(search) = parts.search(&task, control, each_level, |pair| {
+            longest.set(longest.get().or_longer(pair))
+        })?
         else {
             return Ok(None);
         };
@@ -196,11 +200,5 @@ impl<'a> Searcher<'a> {
             self.checkpoint.discard(&name);
             self.discard_parts(&name, plan);
         }
-    }
-}
-
-fn note(longest: &mut Pair, pair: Pair) {
-    if pair.moves > longest.moves {
-        *longest = pair;
     }
 }

@@ -1,0 +1,63 @@
+//! What the work on one level has to hand: shared, for each thread, and for each batch.
+
+use super::batch::Batch;
+use super::index::Chunk;
+use super::kernel::Sum;
+use super::piece::Piece;
+use super::pool::{Pool, Writer};
+use super::region::Region;
+use super::state::State;
+use super::tile::CHUNKS;
+use super::tiling::Tiling;
+
+/// What every thread reads during a level.
+pub struct Level<'a> {
+    pub tiling: &'a Tiling,
+    /// The ball as the last level left it, and the pool of its partial chunks.
+    pub states: &'a [State],
+    pub pool: &'a Pool,
+    /// The vertices that are counted, unless all are.
+    pub counted: Option<&'a Region>,
+    /// The tiles from this one on are emptied.
+    pub confines: usize,
+    /// How many chunks of new counted vertices each batch notes.
+    pub sample: usize,
+    /// Whether new chunks are written past the caches.
+    pub streams: bool,
+}
+
+/// What one thread needs to grow batches.
+pub struct Worker {
+    pub sum: Sum,
+    /// Where a tile is put together before it is streamed.
+    pub buffer: [Chunk; CHUNKS],
+    pub hubs: Vec<State>,
+    pub hub_chunks: Vec<Chunk>,
+    /// For near tiles and for far ones, whose pages go back at different times.
+    pub writers: [Writer; 2],
+}
+
+/// One batch in one level.
+pub struct Job<'a> {
+    pub batch: &'a Batch,
+    /// The batch's first tile.
+    pub first: usize,
+    /// Where its tiles' next states go.
+    pub next: &'a mut [State],
+    /// Whether any tile that it reads has changed.
+    pub has_news: bool,
+    /// The first chunks of new counted vertices.
+    pub sample: Vec<Piece>,
+}
+
+impl Worker {
+    pub fn new() -> Self {
+        Self {
+            sum: Sum::new(),
+            buffer: [Chunk::EMPTY; CHUNKS],
+            hubs: Vec::new(),
+            hub_chunks: Vec::new(),
+            writers: Default::default(),
+        }
+    }
+}
