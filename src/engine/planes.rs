@@ -56,6 +56,11 @@ fn gray(level: usize) -> usize {
     level ^ level >> 1
 }
 
+/// The place in which the codes of this level and the next differ.
+fn plane_after(level: usize) -> usize {
+    (gray(level) ^ gray(level + 1)).trailing_zeros() as usize
+}
+
 fn words_in_use(extent: &Extent) -> Range<usize> {
     let unused = extent.full.0.iter().take_while(|&&word| word == 0).count();
     unused..extent.full.0.len()
@@ -84,7 +89,7 @@ impl Planes {
     pub fn record(&mut self, ball: &BitBall) {
         let level = self.levels;
         assert_eq!(level, ball.radius());
-        let plane = (gray(level) ^ gray(level + 1)).trailing_zeros() as usize;
+        let plane = plane_after(level);
         let (extent, words, record_len) = (self.tiling.extent, &self.words, self.record_len());
         let tiles = self.records.par_chunks_mut(extent.len() * record_len).with_min_len(GRAIN);
         tiles.enumerate().for_each(|(number, records)| {
@@ -111,25 +116,42 @@ impl Planes {
         self.levels += 1;
     }
 
-    /// What is known of a vertex, once the last level has been recorded.
+    /// The span of a vertex's chunk, and a reader of its bit in any plane.
     #[inline]
-    pub fn read(&self, address: Address) -> Reading {
+    fn find(&self, address: Address) -> (Span, impl Fn(usize) -> usize) {
         let extent = self.tiling.extent;
         let tile = self.tiling.find(address.tile).expect("one process has every tile");
         let start = (tile * extent.len() + extent.rank(address.chunk)) * self.record_len();
         let records: &[u64] = &self.records;
-        let span: Span = bytemuck::cast(records[start]);
         let word = start + 1 + address.bit / 64 - self.words.start;
-        let mut code = 0;
-        for plane in 0..PLANES {
-            let bit = records[word + plane * self.words.len()] >> (address.bit % 64) & 1;
-            code |= (bit as usize) << plane;
-        }
+        let bit = move |plane| records[word + plane * self.words.len()] >> (address.bit % 64) & 1;
+        (bytemuck::cast(records[start]), move |plane| bit(plane) as usize)
+    }
 
+    /// The first level at which a chunk was no longer toggled.
+    fn end(&self, span: Span) -> usize {
+        if span.filled == 0 { self.levels } else { span.filled as usize - 1 }
+    }
+
+    /// The distance of a vertex that has a neighbour at the distance `beside`. The codes of the
+    /// three that it can have differ in two planes, so only those are read.
+    #[inline]
+    pub fn read_beside(&self, address: Address, beside: usize) -> usize {
+        let (span, bit) = self.find(address);
+        let if_level = gray(beside) ^ gray(self.end(span));
+        let differs = |plane: usize| bit(plane) ^ (if_level >> plane & 1);
+        beside + differs(plane_after(beside)) - differs(plane_after(beside + PERIOD - 1))
+    }
+
+    /// What is known of a vertex, once the last level has been recorded.
+    #[inline]
+    pub fn read(&self, address: Address) -> Reading {
+        let (span, bit) = self.find(address);
+        let code: usize = (0..PLANES).map(|plane| bit(plane) << plane).sum();
         if span.touched == 0 {
             return Reading::Unreached;
         }
-        let end = if span.filled == 0 { self.levels } else { span.filled as usize - 1 };
+        let end = self.end(span);
         // Each bit of a number is the XOR of that bit of its Gray code and all the higher ones.
         let mut remainder = code ^ gray(end);
         for shift in [1, 2, 4] {

@@ -150,15 +150,14 @@ impl Shapes {
     /// The same, in the memory of another position of the layout.
     pub(crate) fn join_into(&self, shape: usize, mut order: &[Wagon], position: &mut Position) {
         for &(track, upwards) in &self.line {
+            let length = usize::from(self.lengths(shape)[track]);
+            let wagons = order.split_off(..length).expect("a place for each wagon");
             let stack = position.stack_mut(track);
             stack.clear();
-            stack.extend(
-                order
-                    .split_off(..usize::from(self.lengths(shape)[track]))
-                    .expect("a place for each wagon"),
-            );
-            if !upwards {
-                stack.reverse();
+            if upwards {
+                stack.extend(wagons);
+            } else {
+                stack.extend(wagons.iter().rev());
             }
         }
     }

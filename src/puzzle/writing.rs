@@ -43,6 +43,7 @@ impl Layout {
     fn write_name(&self, wagon: Wagon, text: &mut String) {
         match self.names() {
             Some(names) => text.push_str(names.of(wagon)),
+            None if wagon < 9 => text.push(char::from(b'1' + wagon as u8)),
             None => text.push_str(itoa::Buffer::new().format(wagon + 1)),
         }
     }

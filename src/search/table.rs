@@ -101,13 +101,7 @@ impl DistanceTable {
     /// The same, and never slow, for a position that has a neighbour at the distance `beside`.
     #[inline]
     pub(crate) fn lookup_beside(&self, shape: usize, order: &[Wagon], beside: usize) -> usize {
-        match self.planes.read(self.space.address(&self.labels, shape, order)) {
-            Reading::Distance(moves) => moves,
-            Reading::Remainder(remainder) => {
-                beside + (remainder + PERIOD + 1 - beside % PERIOD) % PERIOD - 1
-            }
-            Reading::Unreached => unreachable!("a neighbour was reached"),
-        }
+        self.planes.read_beside(self.space.address(&self.labels, shape, order), beside)
     }
 
     /// Finds a distance of which only the remainder is known, by walking towards the goals. The
