@@ -9,7 +9,6 @@ use super::exact::Exact;
 use super::graph::{Pair, Vertex};
 use super::proof::Proof;
 use super::search::UNKNOWN;
-use super::settle::MOST_LISTED;
 use super::sources::OpenPair;
 use crate::error::Result;
 
@@ -67,14 +66,17 @@ impl Proof<'_> {
 
     /// **Collective.** The pairs of vertices that Rule 2 does not clear, unless there are over `most`.
     fn uncleared(&self, failed: &[OpenPair], most: usize) -> Result<Option<Vec<[Vertex; 2]>>> {
-        let most = most.min(MOST_LISTED);
+        let most = most.min(self.options.most_listed);
         let rule = self.rule_two(self.longest());
         let mut pairs = Vec::new();
         for pair in failed {
             let suspects = rule.fewest(pair.classes[0] as usize, pair.classes[1] as usize);
             let Some(suspects) = suspects else { return Ok(None) };
-            let Some(left) = rule.uncleared(suspects, most - pairs.len())? else { return Ok(None) };
+            let left = rule.uncleared(suspects, most - pairs.len())?;
             pairs.extend(left.into_iter().map(|y| [suspects.anchor.vertex, y]));
+            if pairs.len() > most {
+                return Ok(None);
+            }
         }
         // Ranks find them in another order than one process does.
         pairs.sort_by_cached_key(|ends| ends.map(|end| end.address().number(end.order.len())));

@@ -18,6 +18,8 @@ pub struct Options {
     pub plan: Option<Plan>,
     /// What a search is taken to cost beside the guided search, in place of the true estimate.
     pub search_cost: Option<u64>,
+    /// The most suspects that are held at one time.
+    pub most_listed: usize,
     /// The search, from 0, and the radius at which a bit is flipped, with a seed that says which.
     #[cfg(test)]
     pub fault: Option<(usize, usize, u64)>,
@@ -33,6 +35,7 @@ impl Default for Options {
             checkpoint: None,
             plan: None,
             search_cost: None,
+            most_listed: 1 << 18,
             #[cfg(test)]
             fault: None,
         }

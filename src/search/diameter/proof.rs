@@ -186,7 +186,7 @@ impl<'a> Proof<'a> {
         let attempt = |pair: &OpenPair| {
             let [b, c] = pair.classes.map(|class| class as usize);
             let Some(suspects) = rule.fewest(b, c) else { return Ok(false) };
-            Ok(rule.uncleared(suspects, 0)?.is_some())
+            Ok(rule.uncleared(suspects, 0)?.is_empty())
         };
         // Ranks that share the fringes must take the pairs in step.
         let cleared: Vec<bool> = match rule.shared {

@@ -19,8 +19,9 @@ use crate::setting::Setting::Memory;
 /// The guided search is given one suspect for so many positions, before another way to search in
 /// parts is tried.
 const POSITIONS_PER_GUIDED_SUSPECT: u64 = 1_000_000;
-/// The most suspects that are held at one time.
-pub const MOST_LISTED: usize = 1 << 18;
+/// So many of a list that is too long to hold are tried. One that is as far as its bound allows
+/// raises L to that bound, and so clears all the others.
+const SAMPLE: usize = 16;
 
 impl Proof<'_> {
     /// **Collective.** Searches in parts, in one way after another, until one is settled.
@@ -71,9 +72,7 @@ impl Proof<'_> {
         // Each vertex of a class whose fringes reach in so far is within this, or else within L.
         let mut bound = UNKNOWN;
         while bound > self.longest() {
-            let Some(suspects) = self.beyond(first, radius)? else {
-                return Ok(false);
-            };
+            let (suspects, is_sample) = self.beyond(first, radius)?;
             for suspect in suspects {
                 if bound <= self.longest() || !settled.insert(suspect) {
                     continue;
@@ -85,6 +84,9 @@ impl Proof<'_> {
                 if let Some(moves) = exact.beyond(suspect, self.longest(), bound, checkpoint)? {
                     self.searcher.note(Pair { moves, ends: [source, suspect] });
                 }
+            }
+            if is_sample && bound > self.longest() {
+                return Ok(false);
             }
             bound = radius;
             radius = radius.saturating_sub(1);
@@ -112,16 +114,19 @@ impl Proof<'_> {
         lists.min_by_key(|suspects| suspects.count)
     }
 
-    /// The vertices of those lists that Rule 2 does not clear, unless there are too many to hold.
-    fn beyond(&self, first: usize, radius: u16) -> Result<Option<Vec<Vertex>>> {
+    /// The vertices of those lists that Rule 2 does not clear, and whether they were too many to
+    /// hold, so that these are only a sample.
+    fn beyond(&self, first: usize, radius: u16) -> Result<(Vec<Vertex>, bool)> {
         // Without Rule 2, only the same source's other searches clear a suspect.
         let searches = &self.searches[if self.options.rule_two { 0 } else { first }..];
         let rule = RuleTwo { searches, ..self.rule_two(radius) };
-        let most = MOST_LISTED / self.graph.classes.len().min(8);
+        let most = self.options.most_listed / self.graph.classes.len().min(8);
         let classes = (0..self.graph.classes.len()).into_par_iter().with_max_len(1);
         let lists = classes.filter_map(|class| self.listed(first, class, radius));
-        let uncleared: Option<Vec<_>> =
-            lists.map(|list| rule.uncleared(list, most)).collect::<Result<_>>()?;
-        Ok(uncleared.map(|lists| lists.concat()))
+        let lists: Vec<_> = lists.map(|list| rule.uncleared(list, most)).collect::<Result<_>>()?;
+        Ok(match lists.iter().find(|list| list.len() > most) {
+            Some(long) => (long.iter().take(SAMPLE).copied().collect(), true),
+            None => (lists.concat(), false),
+        })
     }
 }

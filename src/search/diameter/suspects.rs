@@ -84,9 +84,9 @@ impl<'a> RuleTwo<'a> {
         fewest
     }
 
-    /// **Collective.** The suspects that no anchor clears, or `None` if there are more than `most`.
-    pub fn uncleared(&self, suspects: Suspects<'a>, most: usize) -> Result<Option<Vec<Vertex>>> {
-        let Far::Within(beyond) = suspects.far else { return Ok(Some(Vec::new())) };
+    /// **Collective.** The suspects that no anchor clears. A list of more than `most` may be cut short.
+    pub fn uncleared(&self, suspects: Suspects<'a>, most: usize) -> Result<Vec<Vertex>> {
+        let Far::Within(beyond) = suspects.far else { return Ok(Vec::new()) };
         let labels = self.graph.size().labels;
         let mut tests = Tests::new(self, suspects);
         let mut left = Vec::new();
@@ -111,14 +111,14 @@ impl<'a> RuleTwo<'a> {
                 },
             );
             if !is_within_limit {
-                return Ok(None);
+                break;
             }
             if self.shared.is_some() {
                 let own = left.split_off(first);
                 left.extend(self.uncleared_by_all_ranks(own, &mut tests)?);
             }
         }
-        Ok((left.len() <= most).then_some(left))
+        Ok(left)
     }
 
     /// **Collective.** A rank can look only in its own tiles. So each tries what the others have left.

@@ -175,6 +175,15 @@ fn a_diameter_in_parts_is_that_of_whole_searches() {
 }
 
 #[test]
+fn more_antipodes_than_can_be_listed_cost_no_further_search() {
+    let layout = Layout::cards(9, &[1, 9, 9]).unwrap();
+    let options = Options { plan: in_parts(&layout, 1, 1), most_listed: 16, ..Options::default() };
+    let found = exact(&layout, &options, &Control::default()).unwrap();
+    assert_eq!(found.moves, 57);
+    assert!(found.evidence.windows(2).all(|two| two[0].source != two[1].source));
+}
+
+#[test]
 fn no_bound_of_a_search_in_parts_is_below_the_true_distance() {
     let mut random = fastrand::Rng::with_seed(16);
     for narrower in [1, 2, 4, 8] {
