@@ -17,7 +17,7 @@ set -euo pipefail
 
 # The quickest come first.
 sweeps=(forty classic-neighbours question-b eleven up-to-nine five-tracks radii worst-cases question-a ten
-    growth-unbounded growth-equal growth-tightest growth-lemma5 growth-w-w-1)
+    growth-unbounded growth-equal growth-tightest growth-lemma5 growth-w-w-1 thirteen)
 
 stages=()
 while [[ $# -gt 0 && $1 != -* ]]; do
