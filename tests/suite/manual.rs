@@ -1,13 +1,28 @@
 //! The manual's examples print what it says that they do. `TRYCMD=overwrite` brings them up to date.
 
-use crate::common::run;
+use crate::common::{Run, command, run};
 
 #[test]
 fn the_examples_in_the_manual_are_true() {
     trycmd::TestCases::new()
         .register_bin("inglenook", std::path::Path::new(env!("CARGO_BIN_EXE_inglenook")))
         .case("README.md")
-        .case("docs/*.md");
+        .case("docs/*.md")
+        .skip("docs/figures.md");
+}
+
+/// These print backslashes, which trycmd would turn into slashes.
+#[test]
+fn the_examples_of_tables_are_true() {
+    let page = include_str!("../../docs/figures.md");
+    let examples: Vec<_> = page.split("\n$ inglenook ").skip(1).collect();
+    assert!(examples.len() >= 2);
+    for example in examples {
+        let (arguments, shown) = example.split("```").next().unwrap().split_once('\n').unwrap();
+        let output = command(arguments).current_dir(env!("CARGO_MANIFEST_DIR")).output();
+        let Run { stdout, stderr, .. } = Run::from(output.unwrap());
+        assert_eq!(shown.trim_end(), (stdout + &stderr).trim_end());
+    }
 }
 
 #[test]

@@ -107,7 +107,7 @@ fn the_reference_search_finds_the_same_diameters_in_a_sample_of_small_rows() {
         let is_small = |row: &&Row| {
             row.count("positions").is_some_and(|positions| positions <= 10_000_u32.into())
         };
-        for row in dice.choose_multiple(table.rows().filter(is_small), 7) {
+        for row in dice.choose_multiple(table.rows().filter(is_small), 10) {
             let layout = row.layout();
             let fresh = analyze(layout, Wanted::Diameter, &control).unwrap();
             assert_eq!(fresh.component_diameter(), row.component_diameter(), "{name}: {layout}");
