@@ -83,6 +83,10 @@ fn tables(criterion: &mut Criterion) {
             });
         },
     );
+    let all = || starts.iter().map(|(shape, order)| (*shape, &order[..]));
+    group.bench_function("lookups in a run", |bencher| {
+        bencher.iter(|| table.lookup_all(all()).flatten().sum::<usize>());
+    });
 }
 
 /// A level reads one copy of the ball and writes the other, so it cannot beat a plain copy.

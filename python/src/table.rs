@@ -215,18 +215,21 @@ impl DistanceTable {
     /// The same on one thread.
     fn look_up_rows(&self, shape: &Shape, numbers: &[i64], found: &mut [i32]) -> Option<usize> {
         let w = shape.columns.len();
-        let mut order = vec![0; w];
+        let mut orders = Vec::with_capacity(numbers.len());
         let mut last_row_of = vec![usize::MAX; w];
-        for (row, (numbers, found)) in numbers.chunks(w).zip(found).enumerate() {
-            for (place, &column) in order.iter_mut().zip(&shape.columns) {
+        for (row, numbers) in numbers.chunks(w).enumerate() {
+            for &column in &shape.columns {
                 let wagon = numbers[usize::from(column)].wrapping_sub(1) as u64;
                 if wagon >= w as u64 || last_row_of[wagon as usize] == row {
                     return Some(row);
                 }
                 last_row_of[wagon as usize] = row;
-                *place = wagon as Wagon;
+                orders.push(wagon as Wagon);
             }
-            *found = self.table.lookup(shape.number, &order).map_or(-1, |moves| moves as i32);
+        }
+        let distances = self.table.lookup_all(orders.chunks(w).map(|order| (shape.number, order)));
+        for (found, moves) in found.iter_mut().zip(distances) {
+            *found = moves.map_or(-1, |moves| moves as i32);
         }
         None
     }

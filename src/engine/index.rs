@@ -160,19 +160,23 @@ impl Address {
     #[inline(always)]
     pub fn of_labels(shape: usize, order: impl ExactSizeIterator<Item = u8>) -> Self {
         let len = order.len();
-        // Nibble n of `smaller` counts the labels so far that are smaller than n.
-        let (mut digits, mut smaller) = ([0, 1, 2, 3, 4, 5, 6, 7, 0, 0, 0, 0, 0, 0, 0, 0], 0_u64);
+        // Nibble n of `smaller` counts the labels so far that are smaller than n. When label n
+        // comes, that is its digit.
+        let (mut digits, mut smaller) = (0_u64, 0_u64);
         for label in order {
-            digits[usize::from(label) % MAX_LABELS] = (smaller >> (4 * label) & 15) as usize;
+            digits |= smaller & 15 << (4 * label);
             smaller += 0x1111_1111_1111_1110 << (4 * label);
         }
+        // The missing labels stand at the end.
+        digits |= 0x7654_3210 & u64::MAX << (4 * len.min(LOW));
+        let digit = |label: usize| (digits >> (4 * label) & 15) as usize;
         let number = |first, labels: std::ops::Range<usize>| {
-            labels.rev().fold(first, |number, label| number * (label + 1) + digits[label])
+            labels.rev().fold(first, |number, label| number * (label + 1) + digit(label))
         };
         Self {
             tile: number(shape, LOW..len),
-            chunk: 8 * digits[7] + digits[6] + usize::from(digits[6] >= digits[7]),
-            bit: 128 * digits[5] + usize::from(BLOCKS.bit[number(0, 0..5)]),
+            chunk: 8 * digit(7) + digit(6) + usize::from(digit(6) >= digit(7)),
+            bit: 128 * digit(5) + usize::from(BLOCKS.bit[number(0, 1..5)]),
         }
     }
 

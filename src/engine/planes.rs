@@ -12,9 +12,11 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::ball::BitBall;
+use super::cache::{Prefetch, prefetch};
 use super::graph::Size;
 use super::index::{Address, Chunk, ones};
 use super::pool::Zeroed;
+use super::switches::natively;
 use super::tile::Extent;
 use super::tiling::{GRAIN, Tiling};
 use crate::error::Result;
@@ -22,13 +24,17 @@ use crate::error::Result;
 const PLANES: usize = 5;
 /// The planes hold distances modulo this.
 pub const PERIOD: usize = 1 << PLANES;
+/// A chunk and its record are asked for so many chunks before they are read.
+const TOGGLES_AHEAD: usize = 16;
 
 /// The distances from the sources of one search, in one process.
 pub struct Planes {
     tiling: Arc<Tiling>,
     /// The words of a chunk that hold any order.
     words: Range<usize>,
-    /// A record for each chunk: its [`Span`], and then those words of each plane.
+    /// A span for each chunk.
+    spans: Zeroed<Span>,
+    /// A record for each chunk: those words of each plane.
     records: Zeroed<u64>,
     /// How many levels have been recorded.
     levels: usize,
@@ -70,62 +76,53 @@ impl Planes {
     /// The bytes that the planes of a graph take.
     pub fn bytes(size: Size) -> u128 {
         let extent = Extent::of(size.labels);
-        let record = 8 * (1 + PLANES * words_in_use(extent).len());
-        size.tiles().saturating_mul((extent.len() * record) as u128)
+        let chunk = size_of::<Span>() + PLANES * words_in_use(extent).len() * size_of::<u64>();
+        size.tiles().saturating_mul((extent.len() * chunk) as u128)
     }
 
     pub fn new(tiling: Arc<Tiling>) -> Result<Self> {
         let words = words_in_use(tiling.extent);
-        let record = 1 + PLANES * words.len();
-        let records = Zeroed::new(tiling.len() * tiling.extent.len() * record)?;
-        Ok(Self { tiling, words, records, levels: 0 })
-    }
-
-    fn record_len(&self) -> usize {
-        1 + PLANES * self.words.len()
+        let chunks = tiling.len() * tiling.extent.len();
+        let (spans, records) = (Zeroed::new(chunks)?, Zeroed::new(chunks * PLANES * words.len())?);
+        Ok(Self { tiling, words, spans, records, levels: 0 })
     }
 
     /// Takes in the next level. It is called once for each radius of the ball, from 0.
     pub fn record(&mut self, ball: &BitBall) {
-        let level = self.levels;
-        assert_eq!(level, ball.radius());
-        let plane = plane_after(level);
-        let (extent, words, record_len) = (self.tiling.extent, &self.words, self.record_len());
-        let tiles = self.records.par_chunks_mut(extent.len() * record_len).with_min_len(GRAIN);
-        tiles.enumerate().for_each(|(number, records)| {
-            let tile = ball.tile(number);
-            let mut packed = tile.packed().iter();
-            for chunk in ones(tile.partial() | ball.state(number).changed) {
-                let record = &mut records[extent.rank(chunk) * record_len..][..record_len];
-                let (span, planes) = record.split_first_mut().expect("a record has its span");
-                let span: &mut Span = bytemuck::cast_mut(span);
-                if span.touched == 0 {
-                    span.touched = level as u32 + 1;
-                }
-                if tile.full() >> chunk & 1 == 1 {
-                    span.filled = level as u32 + 1;
-                    continue;
-                }
-                let Chunk(orders) = packed.next().expect("a partial chunk is stored");
-                let plane = &mut planes[plane * words.len()..][..words.len()];
-                for (word, orders) in plane.iter_mut().zip(&orders[words.clone()]) {
-                    *word ^= orders;
-                }
-            }
+        assert_eq!(self.levels, ball.radius());
+        let chunks = GRAIN * self.tiling.extent.len();
+        let words = &self.words;
+        let records = self.records.par_chunks_mut(chunks * PLANES * words.len());
+        let stretches = self.spans.par_chunks_mut(chunks).zip(records).enumerate();
+        stretches.for_each_init(Vec::new, |toggles, (stretch, (spans, records))| {
+            natively(
+                #[inline(always)]
+                || {
+                    list_toggles(ball, stretch * GRAIN, spans, toggles);
+                    toggle(toggles, plane_after(ball.radius()), words, records);
+                },
+            );
         });
         self.levels += 1;
     }
 
-    /// The span of a vertex's chunk, and a reader of its bit in any plane.
-    #[inline]
-    fn find(&self, address: Address) -> (Span, impl Fn(usize) -> usize) {
-        let extent = self.tiling.extent;
+    /// The span of a vertex's chunk, and the word of each plane that has its bit.
+    #[inline(always)]
+    fn find(&self, address: Address) -> (&Span, [&u64; PLANES]) {
+        let (extent, words) = (self.tiling.extent, self.words.len());
         let tile = self.tiling.find(address.tile).expect("one process has every tile");
-        let start = (tile * extent.len() + extent.rank(address.chunk)) * self.record_len();
-        let records: &[u64] = &self.records;
-        let word = start + 1 + address.bit / 64 - self.words.start;
-        let bit = move |plane| records[word + plane * self.words.len()] >> (address.bit % 64) & 1;
-        (bytemuck::cast(records[start]), move |plane| bit(plane) as usize)
+        let chunk = tile * extent.len() + extent.rank(address.chunk);
+        let first = chunk * PLANES * words + address.bit / 64 - self.words.start;
+        let record = &self.records[first..=first + (PLANES - 1) * words];
+        (&self.spans[chunk], std::array::from_fn(|plane| &record[plane * words]))
+    }
+
+    /// Asks the cache for what is known of a vertex.
+    #[inline(always)]
+    pub fn prefetch(&self, address: Address) {
+        let (span, words) = self.find(address);
+        prefetch(span);
+        words.into_iter().for_each(|word| prefetch(word));
     }
 
     /// The first level at which a chunk was no longer toggled.
@@ -135,18 +132,20 @@ impl Planes {
 
     /// The distance of a vertex that has a neighbour at the distance `beside`. The codes of the
     /// three that it can have differ in two planes, so only those are read.
-    #[inline]
+    #[inline(always)]
     pub fn read_beside(&self, address: Address, beside: usize) -> usize {
-        let (span, bit) = self.find(address);
+        let (&span, words) = self.find(address);
+        let bit = |plane: usize| (words[plane] >> (address.bit % 64) & 1) as usize;
         let if_level = gray(beside) ^ gray(self.end(span));
         let differs = |plane: usize| bit(plane) ^ (if_level >> plane & 1);
         beside + differs(plane_after(beside)) - differs(plane_after(beside + PERIOD - 1))
     }
 
     /// What is known of a vertex, once the last level has been recorded.
-    #[inline]
+    #[inline(always)]
     pub fn read(&self, address: Address) -> Reading {
-        let (span, bit) = self.find(address);
+        let (&span, words) = self.find(address);
+        let bit = |plane: usize| (words[plane] >> (address.bit % 64) & 1) as usize;
         let code: usize = (0..PLANES).map(|plane| bit(plane) << plane).sum();
         if span.touched == 0 {
             return Reading::Unreached;
@@ -163,6 +162,46 @@ impl Planes {
         match end - (end + PERIOD - remainder) % PERIOD {
             distance if distance < self.levels => Reading::Distance(distance),
             _ => Reading::Unreached,
+        }
+    }
+}
+
+/// Brings up to date the `spans` of some tiles, from the `first` on. Lists their partial chunks,
+/// each with its place among the spans.
+#[inline(always)]
+fn list_toggles<'a>(
+    ball: &'a BitBall,
+    first: usize,
+    spans: &mut [Span],
+    toggles: &mut Vec<(usize, &'a Chunk)>,
+) {
+    let (extent, mark) = (ball.tiling.extent, ball.radius() as u32 + 1);
+    toggles.clear();
+    for (index, spans) in spans.chunks_mut(extent.len()).enumerate() {
+        let (tile, changed) = (ball.tile(first + index), ball.state(first + index).changed);
+        for chunk in ones(changed) {
+            let span = &mut spans[extent.rank(chunk)];
+            span.touched = if span.touched == 0 { mark } else { span.touched };
+            span.filled = if tile.full() >> chunk & 1 == 1 { mark } else { 0 };
+        }
+        for (chunk, orders) in ones(tile.partial()).zip(tile.packed()) {
+            toggles.push((index * extent.len() + extent.rank(chunk), orders));
+        }
+    }
+}
+
+/// XORs those chunks into one plane of their records.
+#[inline(always)]
+fn toggle(toggles: &[(usize, &Chunk)], plane: usize, words: &Range<usize>, records: &mut [u64]) {
+    let start = |chunk: usize| (chunk * PLANES + plane) * words.len();
+    for (index, &(chunk, Chunk(orders))) in toggles.iter().enumerate() {
+        if let Some(&(later, orders)) = toggles.get(index + TOGGLES_AHEAD) {
+            Prefetch::from(std::ptr::from_ref(orders)).next();
+            Prefetch::from(records.as_ptr().wrapping_add(start(later)).cast::<Chunk>()).next();
+        }
+        let plane = &mut records[start(chunk)..][..words.len()];
+        for (word, orders) in plane.iter_mut().zip(&orders[words.clone()]) {
+            *word ^= orders;
         }
     }
 }

@@ -79,8 +79,12 @@ impl Space {
     }
 
     /// The address of a shape of the layout and an order of its wagons.
-    #[inline]
+    #[inline(always)]
     pub fn address(&self, labels: &Labels, shape: usize, wagons: &[Wagon]) -> Address {
+        if labels.spare().is_empty() {
+            let order = wagons.iter().map(|&wagon| labels.of(wagon).unwrap_or(0));
+            return Address::of_labels(shape, order);
+        }
         // A spare wagon is written too, and then written over, which saves a branch.
         let mut places = [0; MAX_LABELS + 1];
         let mut order = [0; MAX_LABELS + 1];

@@ -1,14 +1,19 @@
 //! Every position's distance from a set of goals, kept for lookups.
 
+use std::collections::VecDeque;
+
 use super::answers::{Distances, HARDEST};
 use super::from_goals::{FromGoals, Needs, Question};
 use super::labels::Labels;
 use super::space::Space;
 use crate::control::Control;
-use crate::engine::{Newest, PERIOD, Planes, Reading};
+use crate::engine::{Address, Newest, PERIOD, Planes, Reading};
 use crate::error::Result;
 use crate::graph::Shapes;
 use crate::puzzle::{Layout, Move, Pattern, Position, Wagon};
+
+/// How many positions a run of lookups asks the memory for before it reads the first.
+const LOOKUPS_AHEAD: usize = 8;
 
 /// The result of one search, from which any position's distance to the goals is a lookup.
 ///
@@ -91,7 +96,31 @@ impl DistanceTable {
     /// The same for the position that [`Shapes::split`] gives as `shape` and `order`.
     #[inline]
     pub fn lookup(&self, shape: usize, order: &[Wagon]) -> Option<usize> {
-        match self.planes.read(self.space.address(&self.labels, shape, order)) {
+        self.read(shape, order, self.space.address(&self.labels, shape, order))
+    }
+
+    /// What [`lookup`](Self::lookup) gives for each shape and order. This is quicker in a large
+    /// table, since it waits for the memory of several positions at once.
+    pub fn lookup_all<'a>(
+        &self,
+        positions: impl IntoIterator<Item = (usize, &'a [Wagon])>,
+    ) -> impl Iterator<Item = Option<usize>> {
+        let mut asked_for = positions.into_iter().fuse().map(|(shape, order)| {
+            let address = self.space.address(&self.labels, shape, order);
+            self.planes.prefetch(address);
+            (shape, order, address)
+        });
+        let mut waiting: VecDeque<_> = asked_for.by_ref().take(LOOKUPS_AHEAD).collect();
+        std::iter::from_fn(move || {
+            let (shape, order, address) = waiting.pop_front()?;
+            waiting.extend(asked_for.next());
+            Some(self.read(shape, order, address))
+        })
+    }
+
+    #[inline(always)]
+    fn read(&self, shape: usize, order: &[Wagon], address: Address) -> Option<usize> {
+        match self.planes.read(address) {
             Reading::Distance(moves) => Some(moves),
             Reading::Unreached => None,
             Reading::Remainder(remainder) => self.walk_down(shape, order, remainder),

@@ -16,7 +16,10 @@ fn holds_every_distance(layout: &Layout, goals: &[Pattern]) {
     let table = DistanceTable::new(layout, goals, &Control::default()).unwrap();
     let anywhere = [Pattern::anywhere(layout)];
     let mut seen = 0;
+    let (mut split, mut expected) = (Vec::new(), Vec::new());
     let check = |start: &Position, moves| {
+        split.push(table.shapes().split(start));
+        expected.push(moves);
         assert_eq!(table.distance(start), moves, "{layout}: {}", layout.show(start));
         seen += 1;
         if seen % 97 == 1 {
@@ -30,6 +33,10 @@ fn holds_every_distance(layout: &Layout, goals: &[Pattern]) {
     };
     each_start(layout, &anywhere, goals, None, &reference(), check).unwrap();
     assert_eq!(table.summary().starts(), (seen as u64).into());
+    for len in [0, seen.min(3), seen] {
+        let positions = split[..len].iter().map(|(shape, order)| (*shape, &order[..]));
+        assert_eq!(table.lookup_all(positions).collect::<Vec<_>>(), expected[..len], "{layout}");
+    }
 }
 
 proptest! {
