@@ -57,11 +57,11 @@ impl Datasets {
         let sweeps = self.tables.iter().filter_map(Dataset::sweep);
         let mut unions = Vec::new();
         for kind in [Kind::Diameters, Kind::WorstCases] {
-            unions
-                .push(Table::union(sweeps.clone().filter(|table| table.kind() == kind).cloned())?);
+            let of_kind = sweeps.clone().filter(|table| table.kind() == kind);
+            unions.push(Table::union_of(&of_kind.collect_vec())?);
         }
-        unions.iter().for_each(tables::report_left_out);
-        if unions.iter().any(tables::report_faults) {
+        unions.iter().for_each(|table| tables::report_left_out(table));
+        if unions.iter().any(|table| tables::report_faults(table)) {
             return Ok(Answer::No);
         }
         let named = self.names.iter().map(String::as_str).zip(&self.tables).collect_vec();

@@ -36,9 +36,51 @@ impl Dataset {
 
     /// The lines above the header that are not rows.
     pub fn titles(&self) -> &[Vec<u8>] {
+        self.view().titles()
+    }
+}
+
+/// What can be shown: a [`Table`], a [`Sheet`] or a [`Dataset`].
+pub trait Data {
+    /// Its rows.
+    fn view(&self) -> View<'_>;
+}
+
+/// A borrowed [`Dataset`].
+#[derive(Clone, Copy, Debug)]
+pub enum View<'a> {
+    /// A sweep's table.
+    Sweep(&'a Table),
+    /// Any other.
+    Other(&'a Sheet),
+}
+
+impl<'a> View<'a> {
+    pub(super) fn titles(self) -> &'a [Vec<u8>] {
         match self {
             Self::Sweep(table) => table.titles(),
             Self::Other(sheet) => sheet.titles(),
+        }
+    }
+}
+
+impl Data for Table {
+    fn view(&self) -> View<'_> {
+        View::Sweep(self)
+    }
+}
+
+impl Data for Sheet {
+    fn view(&self) -> View<'_> {
+        View::Other(self)
+    }
+}
+
+impl Data for Dataset {
+    fn view(&self) -> View<'_> {
+        match self {
+            Self::Sweep(table) => table.view(),
+            Self::Other(sheet) => sheet.view(),
         }
     }
 }

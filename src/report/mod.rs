@@ -17,7 +17,7 @@ mod summary;
 
 pub use claims::{Claim, Histogram, Ledger, Verdict};
 pub use crosstab::{BFile, Cell, Crosstab, Tabulation};
-pub use dataset::Dataset;
+pub use dataset::{Data, Dataset, View};
 pub use export::{GraphFormat, export};
 #[cfg(feature = "plot")]
 pub use folder::Kept;

@@ -4,7 +4,7 @@ use csv::ByteRecord;
 use itertools::Itertools;
 
 use super::cells::{Splitter, ends_line, first_line};
-use super::{BYTE_ORDER_MARK, Line, Sheet, is_heading, no_column, number, place_headings, trimmed};
+use super::{BYTE_ORDER_MARK, Line, Sheet, is_blank, is_heading, no_column, number, place_headings, trimmed};
 use crate::error::{Result, bad_input};
 
 const SEPARATORS: [u8; 3] = *b",;\t";
@@ -43,7 +43,8 @@ impl Header {
             let text = trimmed(cells.get(**place).unwrap_or_default());
             number::is_number(&text) || text.contains('|')
         };
-        3 * self.sought.iter().filter(is_value).count() >= self.sought.len()
+        let enough = self.sought.len().div_ceil(3);
+        self.sought.iter().filter(is_value).take(enough).count() == enough
     }
 }
 
@@ -133,10 +134,6 @@ pub(super) fn import(text: &[u8], columns: &[&str]) -> Result<Sheet> {
     sheet.drop_padding();
     sheet.read_down_the_columns();
     Ok(sheet)
-}
-
-fn is_blank(cell: &[u8]) -> bool {
-    trimmed(cell).is_empty()
 }
 
 impl Sheet {

@@ -76,9 +76,13 @@ impl Line {
 
     /// Whether a cell has no value: it is empty, or has what R or a spreadsheet writes for that.
     pub fn is_missing(&self, column: usize) -> bool {
-        let text = self.text(column);
+        self.value(column).is_none()
+    }
+
+    /// The [`text`](Self::text) of a cell, unless it is missing.
+    pub(crate) fn value(&self, column: usize) -> Option<Cow<'_, str>> {
         let words = ["", "NA", "N/A", "#N/A", "NaN", "null", "None", "-"];
-        words.iter().any(|word| text.eq_ignore_ascii_case(word))
+        Some(self.text(column)).filter(|text| !words.iter().any(|it| text.eq_ignore_ascii_case(it)))
     }
 
     /// Whether a line break follows the row. Only the last can lack one.
@@ -195,29 +199,41 @@ impl Sheet {
         column: usize,
         parse: fn(&str, Marks) -> Result<Decimal>,
     ) -> Result<Option<Decimal>> {
-        if row.is_missing(column) {
-            return Ok(None);
-        }
+        let Some(text) = row.value(column) else { return Ok(None) };
         let marks = Marks { shown: self.points[column], separator: row.separator };
-        parse(&row.text(column), marks).map(Some).map_err(|error| self.blame(row, column, error))
+        parse(&text, marks).map(Some).map_err(|error| self.blame(row, column, error))
     }
 
     /// Finds what each ditto mark stands for, and the decimal mark of each column.
     fn read_down_the_columns(&mut self) {
         self.points = vec![None; self.headings.len()];
-        for (column, point) in self.points.iter_mut().enumerate() {
-            let mut above = String::new();
-            for row in &mut self.rows {
-                let text = trimmed(row.bytes(column));
-                if ["\"", "”", "〃"].contains(&&*text) {
-                    row.dittos.push((column, above.clone()));
-                } else if !text.is_empty() {
-                    *point = point.or_else(|| number::point_shown(&text));
-                    text.as_ref().clone_into(&mut above);
+        // For each column, the last row with a text of its own.
+        let mut last_typed: Vec<Option<usize>> = vec![None; self.headings.len()];
+        for place in 0..self.rows.len() {
+            let mut dittos = Vec::new();
+            for (column, cell) in self.rows[place].cells.iter().enumerate() {
+                if is_only(cell, &["\"", "”", "〃"]) {
+                    let above = last_typed[column].map(|row| self.rows[row].text(column));
+                    dittos.push((column, above.unwrap_or_default().into_owned()));
+                } else if !is_blank(cell) {
+                    last_typed[column] = Some(place);
+                    if self.points[column].is_none() && cell.iter().any(|it| b".,".contains(it)) {
+                        self.points[column] = number::point_shown(&trimmed(cell));
+                    }
                 }
             }
+            self.rows[place].dittos = dittos;
         }
     }
+}
+
+/// Whether a cell has only one of these marks. Most start with a letter or a digit, and have not.
+fn is_only(cell: &[u8], marks: &[&str]) -> bool {
+    !cell.first().is_some_and(u8::is_ascii_alphanumeric) && marks.contains(&&*trimmed(cell))
+}
+
+fn is_blank(cell: &[u8]) -> bool {
+    is_only(cell, &[""])
 }
 
 /// Whether a heading is `name`, in any case, and with or without spaces for its underscores.

@@ -37,7 +37,16 @@ pub struct Decimal {
 }
 
 impl Decimal {
+    /// Most cells are a few digits and nothing else, and can be read in one way only.
+    fn plain(text: &str) -> Option<Self> {
+        let digits = text.parse::<u64>().ok()?.into();
+        Some(Self { negative: false, digits, exponent: 0 })
+    }
+
     pub(super) fn parse(text: &str, marks: Marks) -> Result<Self> {
+        if let Some(number) = Self::plain(text) {
+            return Ok(number);
+        }
         match readings(text) {
             [None, None] => bad_input!("{text:?} is not a number such as 12 or 1.5"),
             [Some(with_point), Some(with_comma)] if with_point != with_comma => {
@@ -54,6 +63,9 @@ impl Decimal {
     }
 
     pub(super) fn parse_count(text: &str, marks: Marks) -> Result<Self> {
+        if let Some(number) = Self::plain(text) {
+            return Ok(number);
+        }
         let is_count = |number: &Self| number.exponent > 0 || number.to_whole().is_some();
         match readings(text).map(|number| number.filter(|n| !n.negative && is_count(n))) {
             [None, None] => bad_input!("{text:?} is not a whole number"),
@@ -74,6 +86,9 @@ impl Decimal {
     /// The value, if it is a whole number that is not negative, and shows its units: `21.0` and
     /// `2.1E+01` do, but `4.55E+10` has been rounded.
     pub fn to_whole(&self) -> Option<BigUint> {
+        if self.exponent == 0 {
+            return (!self.negative).then(|| self.digits.clone());
+        }
         let unit = BigUint::from(10_u8).pow(u32::try_from(-self.exponent).ok()?);
         let is_whole = !self.negative && &self.digits % &unit == BigUint::ZERO;
         is_whole.then(|| &self.digits / unit)
@@ -81,7 +96,10 @@ impl Decimal {
 
     /// The nearest float.
     pub fn to_f64(&self) -> f64 {
-        self.to_string().parse().expect("the plain form is a float's")
+        match u64::try_from(&self.digits) {
+            Ok(whole) if self.exponent == 0 && !self.negative => whole as f64,
+            _ => self.to_string().parse().expect("the plain form is a float's"),
+        }
     }
 
     /// How many decimal places it shows.
@@ -123,7 +141,7 @@ fn readings(text: &str) -> [Option<Decimal>; 2] {
 }
 
 pub(super) fn is_number(text: &str) -> bool {
-    readings(text).iter().any(Option::is_some)
+    Decimal::plain(text).is_some() || readings(text).iter().any(Option::is_some)
 }
 
 /// The decimal mark that a number must have been written with, if it leaves no doubt.

@@ -92,6 +92,9 @@ pub(super) struct Job {
 }
 
 pub(super) fn graph_of(layout: &Layout) -> Layout {
+    if layout.capacities().iter().all(|&capacity| capacity <= layout.wagons()) {
+        return layout.clone();
+    }
     let rooms = (0..layout.tracks()).map(|track| layout.room(track)).collect();
     Layout::new(layout.puzzle(), layout.wagons(), rooms).expect("a track of w holds every wagon")
 }
@@ -120,6 +123,11 @@ impl Job {
         let shapes = Shapes::count(&graph).ok();
         let vertices = shapes.and_then(|_| vertices(&graph, &question));
         Self { shapes: shapes.unwrap_or(MAX_SHAPES), vertices, graph, question, layouts }
+    }
+
+    /// The same job, for some of its layouts.
+    pub fn for_only(&self, layouts: Vec<Layout>) -> Self {
+        Self { graph: self.graph.clone(), question: self.question.clone(), layouts, ..*self }
     }
 
     /// The vertices that each of its searches covers, if it has any that could be made anywhere.

@@ -295,12 +295,17 @@ impl Sweep {
 
     /// What `table` lacks: rows that follow from those of the same graph, and jobs for the rest.
     pub(super) fn missing_from(&self, table: &Table) -> (Vec<Row>, Vec<Job>) {
-        let mut jobs = self.jobs.clone();
-        jobs.retain_mut(|Job { question, layouts, .. }| {
+        let mut jobs = Vec::new();
+        for job @ Job { question, layouts, .. } in &self.jobs {
             let is_answered = |row: &Row| question.is_answered_in(row);
-            layouts.retain(|layout| !table.find(layout, question.sets()).is_some_and(is_answered));
-            !layouts.is_empty()
-        });
+            let is_missing = |layout: &&Layout| {
+                !table.find(layout, question.sets()).is_some_and(is_answered)
+            };
+            let layouts = layouts.iter().filter(is_missing).cloned().collect_vec();
+            if !layouts.is_empty() {
+                jobs.push(job.for_only(layouts));
+            }
+        }
         if jobs.is_empty() {
             return (Vec::new(), jobs);
         }

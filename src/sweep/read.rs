@@ -203,8 +203,10 @@ impl Cells<'_> {
     }
 
     fn status(&self) -> Result<Status> {
-        let text = self.text("status").replace([' ', '-'], "_");
-        match Status::ALL.into_iter().find(|status| status.word().eq_ignore_ascii_case(&text)) {
+        let text = self.text("status");
+        let letters = text.bytes().map(|it| if b" -".contains(&it) { b'_' } else { it });
+        let letters = letters.map(|letter| letter.to_ascii_lowercase());
+        match Status::ALL.into_iter().find(|status| status.word().bytes().eq(letters.clone())) {
             Some(status) => Ok(status),
             None => Err(self.fault("status", "is not exact, timed_out, too_large or counted")),
         }
@@ -244,9 +246,10 @@ impl Cells<'_> {
         // What the paper predicts is worked out afresh, but a note typed over it must not vanish.
         // A spreadsheet writes true and false in its own language, in capitals.
         self.small("upper_bound")?;
-        let predicted = self.text("predicted_connected").replace(['\u{fffd}', '0', '1'], "");
+        let predicted = self.text("predicted_connected");
         let is_flag = ["true", "false"].iter().any(|flag| predicted.eq_ignore_ascii_case(flag));
-        if !is_flag && predicted.chars().any(|c| c.is_lowercase() || !c.is_alphabetic()) {
+        let is_capital = |c: char| c.is_alphabetic() && !c.is_lowercase();
+        if !is_flag && !predicted.chars().all(|c| is_capital(c) || "\u{fffd}01".contains(c)) {
             return Err(self.fault("predicted_connected", "is not true or false"));
         }
 
@@ -298,8 +301,7 @@ impl Cells<'_> {
     }
 
     fn text(&self, field: &str) -> Cow<'_, str> {
-        let place = self.reader.places[field];
-        if self.line.is_missing(place) { "".into() } else { self.line.text(place) }
+        self.line.value(self.reader.places[field]).unwrap_or_default()
     }
 
     fn fault(&self, field: &str, complaint: &str) -> Error {

@@ -1,7 +1,7 @@
 //! A table in memory: the best row for each question, in order.
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
+use std::collections::btree_map::{BTreeMap, Entry};
 use std::io::Write;
 
 use itertools::Itertools;
@@ -78,6 +78,14 @@ impl Table {
         Ok(union)
     }
 
+    /// The same of borrowed tables. One table is its own union, and is not copied.
+    pub fn union_of<'a>(tables: &[&'a Self]) -> Result<Cow<'a, Self>> {
+        match tables {
+            [only] => Ok(Cow::Borrowed(only)),
+            _ => Self::union(tables.iter().copied().cloned()).map(Cow::Owned),
+        }
+    }
+
     /// What its rows tell.
     pub fn kind(&self) -> Kind {
         self.columns.unwrap_or_default().kind
@@ -128,15 +136,18 @@ impl Table {
     }
 
     /// Adds a row. Of two for one question, the better stays.
-    pub(super) fn insert(&mut self, mut row: Row) {
-        let key = row.key();
-        if let Some(old) = self.rows.remove(&key) {
-            if let Some(difference) = old.answer().disagreement(row.answer()) {
-                self.disagreements.push(format!("two rows for {row} disagree: {difference}"));
+    pub(super) fn insert(&mut self, row: Row) {
+        let (key, old) = match self.rows.entry(row.key()) {
+            Entry::Vacant(place) => {
+                place.insert(row);
+                return;
             }
-            row = old.best(row);
+            Entry::Occupied(place) => place.remove_entry(),
+        };
+        if let Some(difference) = old.answer().disagreement(row.answer()) {
+            self.disagreements.push(format!("two rows for {row} disagree: {difference}"));
         }
-        self.rows.insert(key, row);
+        self.rows.insert(key, old.best(row));
     }
 
     /// Adds the rows and the columns of another table of the same kind. Of two rows for one
@@ -211,15 +222,19 @@ impl Table {
         fields.into_iter().map(Vec::from).chain(self.note_columns.clone()).collect()
     }
 
-    /// The cells of each of `rows`, under this table's headings.
+    /// The cells of each of `rows`, under this table's headings. Computed cells that are not
+    /// `wanted` are left empty.
     fn lines<'a>(
         &self,
         rows: impl Iterator<Item = &'a Row>,
+        wanted: impl Fn(&str) -> bool,
     ) -> impl Iterator<Item = Vec<Cow<'a, [u8]>>> {
         let fields = self.columns.unwrap_or_default().fields();
+        let fields = fields.into_iter().map(|field| wanted(field).then_some(field)).collect_vec();
         let width = fields.len() + self.note_columns.len();
         rows.map(move |row| {
-            let cells = fields.iter().map(|field| row.cell(field).into_bytes().into());
+            let cell = |field: &Option<&str>| field.map(|it| row.cell(it)).unwrap_or_default();
+            let cells = fields.iter().map(|field| cell(field).into_bytes().into());
             let notes = row.notes.iter().map(Cow::from);
             cells.chain(notes).pad_using(width, |_| Cow::default()).collect()
         })
@@ -227,7 +242,12 @@ impl Table {
 
     /// The table as text under headings, with a line for each of its [`rows`](Self::rows).
     pub fn to_sheet(&self) -> Sheet {
-        Sheet::new(self.headings(), self.lines(self.rows()))
+        self.excerpt(|_| true)
+    }
+
+    /// The same, with the computed columns that are not `wanted` left empty.
+    pub(crate) fn excerpt(&self, wanted: impl Fn(&str) -> bool) -> Sheet {
+        Sheet::new(self.headings(), self.lines(self.rows(), wanted))
     }
 
     /// A list with an object for each row, whose keys are the headings. An empty cell is null, and
@@ -269,7 +289,7 @@ impl Table {
         out: impl Write,
     ) -> Result<()> {
         let mut out = csv::Writer::from_writer(out);
-        for line in self.lines(rows) {
+        for line in self.lines(rows, |_| true) {
             out.write_record(line).map_err(io_error)?;
         }
         Ok(out.flush()?)

@@ -4,7 +4,7 @@ mod write;
 
 use std::collections::BTreeSet;
 
-use super::Dataset;
+use super::Data;
 use super::summary::{Key, Question, in_words};
 use crate::error::{Result, too_large};
 
@@ -97,7 +97,7 @@ impl Crosstab {
 
 impl Tabulation {
     /// Works out the cells.
-    pub fn crosstab<T: Clone + Into<Dataset>>(&self, tables: &[(&str, &T)]) -> Result<Crosstab> {
+    pub fn crosstab<T: Data>(&self, tables: &[(&str, &T)]) -> Result<Crosstab> {
         let question = Question {
             across: &self.columns,
             is_numeric: false,

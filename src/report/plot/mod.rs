@@ -16,7 +16,7 @@ use guides::Guide;
 pub use pen::MAX_LINES;
 pub use picture::{Picture, Size};
 
-use super::Dataset;
+use super::Data;
 use super::summary::{Group, Question, Summary, in_words, is_column};
 use crate::Setting;
 use crate::error::{Error, Result, bad_input, too_large};
@@ -160,7 +160,7 @@ impl Figure {
 
 impl Plot {
     /// Works out all that is to be drawn.
-    pub fn figure<T: Clone + Into<Dataset>>(&self, tables: &[(&str, &T)]) -> Result<Figure> {
+    pub fn figure<T: Data>(&self, tables: &[(&str, &T)]) -> Result<Figure> {
         let question = Question {
             across: &self.x,
             is_numeric: true,
@@ -199,12 +199,12 @@ impl Plot {
     }
 
     /// The lines of the [`figure`](Self::figure).
-    pub fn series<T: Clone + Into<Dataset>>(&self, tables: &[(&str, &T)]) -> Result<Vec<Series>> {
+    pub fn series<T: Data>(&self, tables: &[(&str, &T)]) -> Result<Vec<Series>> {
         Ok(self.figure(tables)?.series)
     }
 
     /// The bytes of its picture.
-    pub fn draw<T: Clone + Into<Dataset>>(
+    pub fn draw<T: Data>(
         &self,
         tables: &[(&str, &T)],
         picture: Picture,
@@ -213,7 +213,7 @@ impl Plot {
     }
 
     /// Writes its picture to a file whose name ends in `.pdf`, `.svg` or `.png`.
-    pub fn save<T: Clone + Into<Dataset>>(&self, tables: &[(&str, &T)], path: &Path) -> Result<()> {
+    pub fn save<T: Data>(&self, tables: &[(&str, &T)], path: &Path) -> Result<()> {
         self.figure(tables)?.save(path)
     }
 

@@ -4,11 +4,12 @@ mod family;
 mod key;
 mod reading;
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 
 use itertools::Itertools;
 
-use super::Dataset;
+use super::{Data, View};
 use crate::Setting;
 use crate::error::{Result, bad_input};
 use crate::puzzle::Layout;
@@ -77,7 +78,7 @@ pub fn in_words(column: &str) -> String {
 /// A table, with the layout of each row if it is a sweep's.
 struct Source<'a> {
     name: &'a str,
-    sheet: Sheet,
+    sheet: Cow<'a, Sheet>,
     layouts: Vec<Layout>,
 }
 
@@ -103,7 +104,7 @@ impl Tally<'_> {
 }
 
 impl Question<'_> {
-    pub fn answer<T: Clone + Into<Dataset>>(&self, tables: &[(&str, &T)]) -> Result<Summary> {
+    pub fn answer<T: Data>(&self, tables: &[(&str, &T)]) -> Result<Summary> {
         let mut summary = Summary::default();
         let sources = self.sources(tables, &mut summary.remarks)?;
         let mut tally = Tally::default();
@@ -145,32 +146,41 @@ impl Question<'_> {
     }
 
     /// Unless each has a line of its own, sweeps' tables are merged, so that a layout counts once.
-    fn sources<'a, T: Clone + Into<Dataset>>(
+    fn sources<'a, T: Data>(
         &self,
-        tables: &[(&'a str, &T)],
+        tables: &[(&'a str, &'a T)],
         remarks: &mut Vec<String>,
     ) -> Result<Vec<Source<'a>>> {
-        let of_sweep = |name, table: Table| {
+        let of_sweep = |name, table: &Table| {
             let layouts = table.rows().map(|row| row.layout().clone()).collect();
-            Source { name, sheet: table.to_sheet(), layouts }
+            Source { name, sheet: Cow::Owned(table.excerpt(|field| self.reads(field))), layouts }
         };
         let mut sources = Vec::new();
         let mut to_merge = Vec::new();
         for &(name, table) in tables {
-            let table: Dataset = table.clone().into();
-            for title in table.titles() {
+            for title in table.view().titles() {
                 remarks.push(format!("{:?} is taken for a title", String::from_utf8_lossy(title)));
             }
-            match table {
-                Dataset::Sweep(table) if self.is_by_table() => sources.push(of_sweep(name, table)),
-                Dataset::Sweep(table) => to_merge.push(table),
-                Dataset::Other(sheet) => sources.push(Source { name, sheet, layouts: Vec::new() }),
+            match table.view() {
+                View::Sweep(table) if self.is_by_table() => sources.push(of_sweep(name, table)),
+                View::Sweep(table) => to_merge.push(table),
+                View::Other(sheet) => {
+                    sources.push(Source { name, sheet: Cow::Borrowed(sheet), layouts: Vec::new() });
+                }
             }
         }
         if !to_merge.is_empty() {
-            sources.push(of_sweep("", Table::union(to_merge)?));
+            sources.push(of_sweep("", &*Table::union_of(&to_merge)?));
         }
         Ok(sources)
+    }
+
+    /// Whether the answer may depend on the cells of a column.
+    fn reads(&self, column: &str) -> bool {
+        let tested = self.conditions.iter().filter_map(|it| Some(it.split_once('=')?.0));
+        let named = self.by.iter().map(String::as_str).chain(tested);
+        let mut read = named.chain([self.across, self.value, "puzzle"]).chain(reading::BESIDES);
+        read.any(|name| is_column(name, column))
     }
 
     fn gather<'a>(&self, source: &'a Source, place: usize, tally: &mut Tally<'a>) -> Result<()> {

@@ -6,6 +6,8 @@ use crate::analysis::Status;
 use crate::error::Result;
 use crate::sheet::{Decimal, Line, Sheet, is_heading};
 
+/// The columns that are read besides the one that is asked for.
+pub const BESIDES: [&str; 3] = ["status", "components", "diameter_at_least"];
 /// The columns that every connected layout has a value for, whether or not a row gives it.
 const ALWAYS_DEFINED: [&str; 10] = [
     "diameter",
@@ -57,12 +59,13 @@ impl<'a> Reader<'a> {
     pub fn new(sheet: &'a Sheet, name: &str) -> Result<Self> {
         let is_one_of = |names: &[&str]| names.iter().any(|own| is_heading(name.as_bytes(), own));
         let has_a_bound = is_one_of(&["diameter", "component_diameter"]);
+        let [status, components, at_least] = BESIDES.map(|name| sheet.find(name));
         Ok(Self {
             sheet,
             column: sheet.column(name)?,
-            status: sheet.find("status")?,
-            components: sheet.find("components")?,
-            at_least: sheet.find("diameter_at_least")?.filter(|_| has_a_bound),
+            status: status?,
+            components: components?,
+            at_least: at_least?.filter(|_| has_a_bound),
             is_diameter: is_one_of(&["diameter"]),
             is_searched: is_one_of(&SEARCHED),
             is_always_defined: is_one_of(&ALWAYS_DEFINED),
