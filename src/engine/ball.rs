@@ -3,9 +3,10 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::blocks::has_blocks;
 use super::crew::{Crew, Room};
 use super::graph::Size;
-use super::index::{Address, Chunk};
+use super::index::{Address, Block, Chunk};
 use super::piece::Piece;
 use super::pool::Zeroed;
 use super::region::Region;
@@ -37,6 +38,8 @@ pub struct BitBall {
     states: Zeroed<State>,
     /// The states one level earlier. The next level writes over them.
     previous: Zeroed<State>,
+    /// A block for each tile, now and one level earlier, if it [has those](has_blocks).
+    blocks: [Zeroed<Block>; 2],
     pub(super) summaries: Vec<Summary>,
     /// How many tiles, from the first, it is confined to.
     confines: usize,
@@ -59,10 +62,21 @@ impl Summary {
     }
 }
 
+/// The states and the blocks of each batch, where there may be no blocks.
+fn in_batches<'a>(
+    states: &'a mut [State],
+    blocks: &'a mut [Block],
+    batch: usize,
+) -> impl Iterator<Item = (&'a mut [State], &'a mut [Block])> {
+    let mut blocks = blocks.chunks_mut(batch);
+    states.chunks_mut(batch).map(move |states| (states, blocks.next().unwrap_or_default()))
+}
+
 impl BitBall {
     /// The bytes that a ball takes on each of so many ranks, beside its [`Room`].
     pub fn bytes(size: Size, ranks: usize) -> u128 {
-        size.tiles().div_ceil(ranks as u128) * (2 * size_of::<State>() as u128 + 1)
+        let block = if has_blocks(size, ranks) { size_of::<Block>() } else { 0 };
+        size.tiles().div_ceil(ranks as u128) * (2 * (size_of::<State>() + block) as u128 + 1)
     }
 
     /// An empty ball, which counts the vertices that it has in `counted`, or else all that it has.
@@ -76,11 +90,13 @@ impl BitBall {
         control: &Control,
     ) -> Result<Self> {
         let states = tiling.len() + tiling.halo.as_ref().map_or(0, |halo| halo.ghosts());
+        let blocks = if has_blocks(tiling.size, control.cluster().size()) { states } else { 0 };
         let empty = Summary { totals: Totals::default(), sample: Vec::new(), still_for: 2 };
         Ok(Self {
             crew: Crew::new(&tiling, room, spare, control)?,
             states: Zeroed::new(states)?,
             previous: Zeroed::new(states)?,
+            blocks: [Zeroed::new(blocks)?, Zeroed::new(blocks)?],
             summaries: vec![empty; tiling.batches.len()],
             confines: tiling.len(),
             tiling,
@@ -113,17 +129,17 @@ impl BitBall {
         sources: impl Fn(usize) -> Tile<'a> + Sync,
         control: &Control,
     ) -> Result<()> {
-        let Self { tiling, counted, crew, states, summaries, .. } = self;
+        let Self { tiling, counted, crew, states, blocks: [blocks, _], summaries, .. } = self;
         let (extent, size) = (tiling.extent, tiling.batch);
         let streams = crew.streams;
         crew.forget(true);
-        let batches = states[..tiling.len()].chunks_mut(size).zip(summaries).enumerate();
-        let jobs = batches.filter_map(|(batch, (states, summary))| {
+        let batches = in_batches(&mut states[..tiling.len()], blocks, size).zip(summaries);
+        let jobs = batches.enumerate().filter_map(|(batch, (lists, summary))| {
             let has_sources = tiles.start < (batch + 1) * size && batch * size < tiles.end;
             let is_blank = summary.is_empty() && summary.still_for == 2;
-            (has_sources || !is_blank).then_some((batch, (batch * size, states, summary)))
+            (has_sources || !is_blank).then_some((batch, (batch * size, lists, summary)))
         });
-        let seeded = crew.run(jobs, false, |(first, states, summary), pool, worker| {
+        let seeded = crew.run(jobs, false, |(first, (states, blocks), summary), pool, worker| {
             control.check()?;
             for (tile, state) in (first..).zip(states.iter_mut()) {
                 let source = if tiles.contains(&tile) { sources(tile) } else { Tile::default() };
@@ -137,6 +153,9 @@ impl BitBall {
                 let (full, partial) = (source.full(), source.partial());
                 let count = source.count_in(counted, extent);
                 *state = State::new(full, partial, full | partial, writer.keep(padded), count);
+                if let Some(block) = blocks.get_mut(tile - first) {
+                    *block = source.chunk(extent.chunks.ilog2() as usize, extent).last_block();
+                }
             }
             *summary = Summary { totals: Totals::of(states), sample: Vec::new(), still_for: 0 };
             Ok(())
@@ -148,6 +167,7 @@ impl BitBall {
 
     /// From the next level on, keeps only the tiles of the rings up to `ring`.
     pub fn confine(&mut self, ring: usize) {
+        assert!(self.blocks[0].is_empty(), "rings go by the high labels");
         self.confines = self.confines.min(self.tiling.tiles_within(ring));
     }
 
@@ -172,6 +192,7 @@ impl BitBall {
             }),
         };
         std::mem::swap(&mut self.states, &mut self.previous);
+        self.blocks.swap(0, 1);
         self.finish(grown, control)?;
         self.radius += usize::from(self.totals.changed > 0);
         Ok(self.totals.changed > 0)
@@ -186,11 +207,12 @@ impl BitBall {
     ) -> Result<()> {
         let Self { tiling, counted, newest, crew, states, previous, summaries, confines, .. } =
             self;
-        let (tiling, states, confines) = (&**tiling, &**states, *confines);
-        let next = previous[..tiling.len()].chunks_mut(tiling.batch);
+        let [blocks, previous_blocks] = &mut self.blocks;
+        let (tiling, states, blocks, confines) = (&**tiling, &**states, &**blocks, *confines);
+        let next = in_batches(&mut previous[..tiling.len()], previous_blocks, tiling.batch);
         let all = tiling.batches.iter().zip(next).zip(summaries).enumerate();
         let some = all.take(batches.end).skip(batches.start);
-        let jobs = some.filter_map(|(number, ((batch, next), summary))| {
+        let jobs = some.filter_map(|(number, ((batch, (next, next_blocks)), summary))| {
             let first = number * tiling.batch;
             let is_full = summary.totals.full == (next.len() * tiling.extent.len()) as u64;
             let has_news = first < confines
@@ -199,7 +221,7 @@ impl BitBall {
             let is_dropped = first + next.len() > confines && !summary.is_empty();
             let is_idle =
                 !has_news && !is_dropped && summary.still_for == 2 && summary.totals.partial == 0;
-            let job = Job { batch, first, next, has_news, sample: Vec::new() };
+            let job = Job { batch, first, next, next_blocks, has_news, sample: Vec::new() };
             (!is_idle).then_some((number, (job, summary, is_dropped)))
         });
 
@@ -208,7 +230,7 @@ impl BitBall {
         crew.run(jobs, *newest != Newest::All, |(mut job, summary, is_dropped), pool, worker| {
             control.check()?;
             let counted = counted.as_ref();
-            let level = Level { tiling, states, pool, counted, confines, sample, streams };
+            let level = Level { tiling, states, pool, blocks, counted, confines, sample, streams };
             // SAFETY: the states and the worker are this pool's, and the crew gives a page back only
             // when the last batch that reads it is done.
             let totals = unsafe { level.grow(&mut job, worker)? };
@@ -226,6 +248,7 @@ impl BitBall {
             self.crew.abandon_level();
             self.states.fill(State::default());
             self.previous.fill(State::default());
+            self.blocks.iter_mut().for_each(|blocks| blocks.fill(0));
             self.summaries.fill(Summary { totals: self.totals, sample: Vec::new(), still_for: 2 });
             return outcome;
         }

@@ -4,6 +4,7 @@
 //! n members pulls from all the others, that takes n(n − 1) steps. Gathering all of them once into
 //! a temporary *hub*, from which each then pulls, takes 2n. A hub serves the members in its batch.
 
+use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use super::graph::{Arrow, SwapGraph};
@@ -44,6 +45,13 @@ impl Edge {
     #[inline(always)]
     pub fn tile_or_first(self) -> usize {
         { self.source }.max(0) as usize
+    }
+
+    /// Which of these two has the source, and the source's number there, with no branch.
+    #[inline(always)]
+    pub fn choose<T>(self, of_tiles: T, of_hubs: T) -> (T, usize) {
+        let source = self.source;
+        (select_unpredictable(source < 0, of_hubs, of_tiles), source.max(!source) as usize)
     }
 
     #[inline(always)]

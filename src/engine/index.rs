@@ -51,6 +51,10 @@ pub struct Order {
 #[repr(C, align(32))]
 pub struct Chunk(pub [u64; 12]);
 
+/// A set of the orders of five labels. With no more labels than that, it is the last sixth of a
+/// tile's only chunk, and the rest is unused.
+pub type Block = u128;
+
 /// Where a vertex's bit is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Address {
@@ -233,6 +237,16 @@ impl Chunk {
             .filter(|&bit| bit % 128 < 120 && test(&Order::in_chunk(bit)))
             .for_each(|bit| chunk.insert(bit));
         chunk
+    }
+
+    #[inline(always)]
+    pub fn last_block(&self) -> Block {
+        bytemuck::cast::<_, [Block; 6]>(*self)[5]
+    }
+
+    #[inline(always)]
+    pub fn with_last_block(block: Block) -> Self {
+        bytemuck::cast([0, 0, 0, 0, 0, block])
     }
 
     pub fn insert(&mut self, bit: usize) {

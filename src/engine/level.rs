@@ -35,6 +35,10 @@ impl Level<'_> {
     /// - The worker's writers are used with no other pool.
     /// - `streams` is as it was when those chunks were written, for it pads them.
     pub unsafe fn grow(&self, job: &mut Job, worker: &mut Worker) -> Result<Totals> {
+        if !self.blocks.is_empty() {
+            // SAFETY: these are the caller's promises.
+            return unsafe { self.grow_blocks(job, worker) };
+        }
         let extent = self.tiling.extent;
         let mut hubs = std::mem::take(&mut worker.hubs);
         hubs.resize(hubs.len().max(job.batch.hubs), State::default());

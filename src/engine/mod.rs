@@ -10,6 +10,7 @@
 //! | `routes`, `kernel` | What a swap does to the bits |
 //! | `tiling`, `batch` | Which tiles are neighbours |
 //! | `sources`, `steps`, `work`, `level`, `writing`, `ball` | One level of the search |
+//! | `blocks` | The same, with five labels or fewer |
 //! | `pool`, `crew`, `cache` | Memory and threads |
 //! | `switches` | Turning optimisations off |
 //! | `region`, `census`, `piece`, `listing`, `fringe`, `planes` | Getting sets in, and answers out |
@@ -20,6 +21,7 @@
 
 mod ball;
 mod batch;
+mod blocks;
 mod cache;
 mod census;
 mod crew;

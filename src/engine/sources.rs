@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::batch::{Edge, Source};
+use super::batch::Edge;
 use super::cache::{Prefetch, prefetch};
 use super::index::Chunk;
 use super::state::State;
@@ -25,10 +25,9 @@ impl Sources<'_> {
     /// The state of the source of an edge, and where its partial chunks are.
     #[inline(always)]
     pub fn of(&self, edge: Edge) -> (&State, *const Chunk) {
-        let (state, chunks) = match edge.source() {
-            Source::Tile(tile) => (&self.tiles[tile], self.pool),
-            Source::Hub(hub) => (&self.hubs[hub], self.hub_chunks.cast_const()),
-        };
+        let (states, number) = edge.choose(self.tiles, self.hubs);
+        let (chunks, _) = edge.choose(self.pool, self.hub_chunks.cast_const());
+        let state = &states[number];
         (state, chunks.wrapping_add(state.start()))
     }
 

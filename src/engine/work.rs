@@ -1,7 +1,7 @@
 //! What the work on one level has to hand: shared, for each thread, and for each batch.
 
 use super::batch::Batch;
-use super::index::Chunk;
+use super::index::{Block, Chunk};
 use super::kernel::Sum;
 use super::piece::Piece;
 use super::pool::{Pool, Writer};
@@ -16,6 +16,8 @@ pub struct Level<'a> {
     /// The ball as the last level left it, and the pool of its partial chunks.
     pub states: &'a [State],
     pub pool: &'a Pool,
+    /// The same ball as a block for each tile, if it keeps those.
+    pub blocks: &'a [Block],
     /// The vertices that are counted, unless all are.
     pub counted: Option<&'a Region>,
     /// The tiles from this one on are emptied.
@@ -42,8 +44,9 @@ pub struct Job<'a> {
     pub batch: &'a Batch,
     /// The batch's first tile.
     pub first: usize,
-    /// Where its tiles' next states go.
+    /// Where its tiles' next states go, and their next blocks.
     pub next: &'a mut [State],
+    pub next_blocks: &'a mut [Block],
     /// Whether any tile that it reads has changed.
     pub has_news: bool,
     /// The first chunks of new counted vertices.

@@ -17,10 +17,10 @@
 use std::sync::LazyLock;
 
 use bytemuck::{cast, cast_ref};
-use fearless_simd::{Bytes, Simd, SimdBase, SimdCombine, SimdInt, SimdMask, u8x16, u8x32, u16x16};
+use fearless_simd::{Bytes, Simd, SimdBase, SimdCombine, SimdInt, SimdMask, SimdSplit, u8x16, u8x32, u16x16};
 
 use super::Lanes;
-use crate::engine::index::Chunk;
+use crate::engine::index::{Block, Chunk};
 use crate::engine::routes::{SHUFFLES, Shuffle};
 
 static NETWORKS: LazyLock<[Network; SHUFFLES]> = LazyLock::new(|| Shuffle::table(Network::new));
@@ -30,6 +30,8 @@ static NETWORKS: LazyLock<[Network; SHUFFLES]> = LazyLock::new(|| Shuffle::table
 struct Network {
     /// For each vector: how its even bytes are made, and its odd bytes.
     words: [[Words; 2]; 3],
+    /// For the last block alone: its even bytes in one half of a vector, and its odd in the other.
+    last_block: Words,
     /// For each block, the offset of the block that it comes from: a multiple of 16 below 96.
     offsets: [u8; 6],
 }
@@ -54,7 +56,16 @@ impl Network {
         }
         let offsets = std::array::from_fn(|block| shuffle.sources[16 * block] / 16 * 16);
         assert!(offsets.iter().all(|&offset| offset < 96));
-        Self { words, offsets }
+        let [even, odd] = words[2];
+        let upper_halves = |even, odd| {
+            let [[_, even], [_, odd]]: [[[u8; 16]; 2]; 2] = cast([even, odd]);
+            cast([even, odd])
+        };
+        let last_block = Words {
+            sources: upper_halves(even.sources, odd.sources),
+            factors: upper_halves(even.factors, odd.factors),
+        };
+        Self { words, last_block, offsets }
     }
 }
 
@@ -95,6 +106,19 @@ impl<S: Simd> Narrow<S> {
         let sources = u8x32::load_array_ref(self.simd, &words.sources);
         let twice = u16x16::from_bytes(blocks.swizzle_dyn_within_blocks(sources));
         self.multiply_halves(twice & 0xaa55, self.vector(&words.factors)) * self.minus_257
+    }
+
+    /// The union of the images of some blocks, each under a shuffle of five places.
+    #[inline(always)]
+    pub fn union<'a>(self, images: impl Iterator<Item = (&'a Block, u8)>) -> Block {
+        let mut words = self.zero;
+        for (block, number) in images {
+            let block = u8x16::load_array_ref(self.simd, cast_ref(block));
+            let network = &self.networks[usize::from(number) % SHUFFLES];
+            words |= self.turn(block.combine(block), &network.last_block);
+        }
+        let (even, odd) = words.split();
+        cast((even >> 8 | odd & 0xff00).to_array())
     }
 
     /// Multiplies unsigned bytes by signed ones, and adds the two products in each word. The sum
