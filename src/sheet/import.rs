@@ -4,7 +4,9 @@ use csv::ByteRecord;
 use itertools::Itertools;
 
 use super::cells::{Splitter, ends_line, first_line};
-use super::{BYTE_ORDER_MARK, Line, Sheet, is_blank, is_heading, no_column, number, place_headings, trimmed};
+use super::{
+    BYTE_ORDER_MARK, Line, Sheet, is_blank, is_heading, no_column, number, place_headings, trimmed,
+};
 use crate::error::{Result, bad_input};
 
 const SEPARATORS: [u8; 3] = *b",;\t";

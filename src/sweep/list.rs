@@ -298,9 +298,8 @@ impl Sweep {
         let mut jobs = Vec::new();
         for job @ Job { question, layouts, .. } in &self.jobs {
             let is_answered = |row: &Row| question.is_answered_in(row);
-            let is_missing = |layout: &&Layout| {
-                !table.find(layout, question.sets()).is_some_and(is_answered)
-            };
+            let is_missing =
+                |layout: &&Layout| !table.find(layout, question.sets()).is_some_and(is_answered);
             let layouts = layouts.iter().filter(is_missing).cloned().collect_vec();
             if !layouts.is_empty() {
                 jobs.push(job.for_only(layouts));

@@ -28,7 +28,7 @@ use super::tile::{Extent, Tile, rank};
 pub trait Lanes: Copy {
     /// A chunk in registers.
     type Bits: Copy;
-    /// A running count of ones.
+    /// A running count of the ones of up to a tile.
     type Tally: Copy;
 
     fn zero(self) -> Self::Bits;
@@ -40,8 +40,7 @@ pub trait Lanes: Copy {
     fn shuffle(self, chunk: &Chunk, number: u8) -> Self::Bits;
 
     fn no_ones(self) -> Self::Tally;
-    /// Counts the ones of a chunk, which is at hand both in registers and in memory.
-    fn add_ones(self, tally: Self::Tally, bits: Self::Bits, chunk: &Chunk) -> Self::Tally;
+    fn add_ones(self, tally: Self::Tally, bits: Self::Bits) -> Self::Tally;
     fn total(self, tally: Self::Tally) -> u32;
 
     /// Copies an even number of chunks between slices that start on a cache line, if it can without
@@ -184,7 +183,7 @@ impl Sum {
 
             // A full chunk is written too, and then written over.
             lanes.store(after, &mut new[kept]);
-            tally = lanes.add_ones(tally, after, &new[kept]);
+            tally = lanes.add_ones(tally, after);
             let is_full = lanes.equal(after, full);
             kept += usize::from(!is_full);
             merged.filled |= u64::from(is_full) << chunk;

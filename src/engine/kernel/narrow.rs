@@ -17,7 +17,9 @@
 use std::sync::LazyLock;
 
 use bytemuck::{cast, cast_ref};
-use fearless_simd::{Bytes, Simd, SimdBase, SimdCombine, SimdInt, SimdMask, SimdSplit, u8x16, u8x32, u16x16};
+use fearless_simd::{
+    Bytes, Simd, SimdBase, SimdCombine, SimdInt, SimdMask, SimdSplit, u8x16, u8x32, u16x16,
+};
 
 use super::Lanes;
 use crate::engine::index::{Block, Chunk};
@@ -144,7 +146,7 @@ impl<S: Simd> Narrow<S> {
 
 impl<S: Simd> Lanes for Narrow<S> {
     type Bits = [u16x16<S>; 3];
-    type Tally = u32;
+    type Tally = u16x16<S>;
 
     #[inline(always)]
     fn zero(self) -> Self::Bits {
@@ -185,18 +187,21 @@ impl<S: Simd> Lanes for Narrow<S> {
     }
 
     #[inline(always)]
-    fn no_ones(self) -> u32 {
-        0
+    fn no_ones(self) -> Self::Tally {
+        self.zero
     }
 
     #[inline(always)]
-    fn add_ones(self, tally: u32, _: Self::Bits, chunk: &Chunk) -> u32 {
-        tally + chunk.count()
+    fn add_ones(self, tally: Self::Tally, [x, y, z]: Self::Bits) -> Self::Tally {
+        // A full adder leaves two vectors to count in place of three.
+        let (twos, odd) = (x & y | z & (x ^ y), x ^ y ^ z);
+        let twos = twos.count_ones();
+        tally + odd.count_ones() + twos + twos
     }
 
     #[inline(always)]
-    fn total(self, tally: u32) -> u32 {
-        tally
+    fn total(self, tally: Self::Tally) -> u32 {
+        tally.reduce_sum().into()
     }
 
     #[inline(always)]

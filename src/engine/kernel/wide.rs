@@ -138,7 +138,7 @@ impl Lanes for Wide {
     }
 
     #[inline(always)]
-    fn add_ones(self, tally: Self::Tally, bits: Self::Bits, _: &Chunk) -> Self::Tally {
+    fn add_ones(self, tally: Self::Tally, bits: Self::Bits) -> Self::Tally {
         // SAFETY: the processor has the instructions.
         unsafe {
             let head = _mm512_add_epi64(tally.0, _mm512_popcnt_epi64(bits.0));

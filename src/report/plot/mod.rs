@@ -204,11 +204,7 @@ impl Plot {
     }
 
     /// The bytes of its picture.
-    pub fn draw<T: Data>(
-        &self,
-        tables: &[(&str, &T)],
-        picture: Picture,
-    ) -> Result<Vec<u8>> {
+    pub fn draw<T: Data>(&self, tables: &[(&str, &T)], picture: Picture) -> Result<Vec<u8>> {
         self.figure(tables)?.draw(picture)
     }
 
