@@ -2,8 +2,6 @@
 
 use std::cmp::Reverse;
 
-use itertools::Itertools;
-
 use super::swap::Swap;
 use crate::error::{Result, too_large};
 use crate::puzzle::{Layout, Position, Puzzle, Wagon};
@@ -115,11 +113,11 @@ impl Shapes {
     fn number_of(&self, tracks: impl Iterator<Item = (usize, usize)>) -> usize {
         let mut number = 0;
         let mut left = self.layout.wagons();
-        for (track, length) in tracks {
+        tracks.for_each(|(track, length)| {
             let fewer = &self.fewer[track];
             number += fewer[left + 1].wrapping_sub(fewer[left + 1 - length]);
             left -= length;
-        }
+        });
         number
     }
 
@@ -216,7 +214,7 @@ impl Shapes {
 
     /// Those of the [`moves`](Self::moves) that shift no more than so many wagons.
     pub fn moves_of_at_most(&self, wagons: usize, shape: usize) -> Vec<(usize, Swap)> {
-        let mut moves = Vec::new();
+        let mut moves = Vec::with_capacity(2 * self.line.len());
         self.each_move(wagons, shape, |_, next, swap| moves.push((next, swap)));
         moves
     }
@@ -230,7 +228,8 @@ impl Shapes {
         mut visit: impl FnMut([usize; 2], usize, Swap),
     ) {
         let tracks = self.line.len();
-        let length = |track: usize| usize::from(self.lengths(shape)[track]);
+        let lengths = self.lengths(shape);
+        let length = |track: usize| usize::from(lengths[track]);
         let room = |track: usize| self.layout.room(track) - length(track);
         let occupied: Vec<_> = (0..tracks).filter(|&track| length(track) > 0).collect();
         // The gap in the order at which each track's open end lies, and whether the track is before it.
@@ -252,22 +251,30 @@ impl Shapes {
                 let after = |track| {
                     length(track) + k * usize::from(track == to) - k * usize::from(track == from)
                 };
-                let in_use = occupied.iter().copied().merge([to]).dedup();
-                visit([from, to], self.number_of(in_use.map(|track| (track, after(track)))), swap);
+                let (earlier, others) = occupied.split_at(occupied.partition_point(|&it| it < to));
+                let later = &others[usize::from(length(to) > 0)..];
+                let in_use = earlier.iter().chain([&to]).chain(later);
+                visit([from, to], self.number_of(in_use.map(|&it| (it, after(it)))), swap);
             }
         };
+        if self.layout.puzzle() == Puzzle::Inglenook {
+            for siding in 1..tracks {
+                add(0, siding, wagons);
+                add(siding, 0, wagons);
+            }
+            return;
+        }
         let roomy: Vec<_> = (0..tracks).filter(|&track| room(track) > 0).collect();
         let all: Vec<_> = (0..tracks).collect();
         for later in 1..tracks {
-            let (partners, most) = match self.layout.puzzle() {
-                Puzzle::Inglenook => (&all[..1], wagons),
-                Puzzle::Cards if length(later) == 0 => (&occupied[..], 1),
-                Puzzle::Cards if room(later) == 0 => (&roomy[..], 1),
-                Puzzle::Cards => (&all[..], 1),
+            let partners = match (length(later), room(later)) {
+                (0, _) => &occupied,
+                (_, 0) => &roomy,
+                _ => &all,
             };
             for &earlier in partners.iter().take_while(|&&earlier| earlier < later) {
-                add(earlier, later, most);
-                add(later, earlier, most);
+                add(earlier, later, 1);
+                add(later, earlier, 1);
             }
         }
     }

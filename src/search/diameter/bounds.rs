@@ -23,7 +23,7 @@ impl Bounds {
     }
 
     /// Notes that no two positions of these classes are more than `moves` apart.
-    pub fn lower(&mut self, b: usize, c: usize, moves: u16) {
+    pub fn lower(&mut self, [b, c]: [usize; 2], moves: u16) {
         let bound = self.rows[b][c].min(moves);
         self.rows[b][c] = bound;
         self.rows[c][b] = bound;

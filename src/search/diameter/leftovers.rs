@@ -59,7 +59,7 @@ impl Proof<'_> {
             }
         }
         for pair in failed {
-            self.bounds.lower(pair.classes[0] as usize, pair.classes[1] as usize, self.longest());
+            self.bounds.lower(pair.classes(), self.longest());
         }
         Ok(true)
     }
@@ -70,8 +70,8 @@ impl Proof<'_> {
         let rule = self.rule_two(self.longest());
         let mut pairs = Vec::new();
         for pair in failed {
-            let suspects = rule.fewest(pair.classes[0] as usize, pair.classes[1] as usize);
-            let Some(suspects) = suspects else { return Ok(None) };
+            let [b, c] = pair.classes();
+            let Some(suspects) = rule.fewest(b, c) else { return Ok(None) };
             let left = rule.uncleared(suspects, most - pairs.len())?;
             pairs.extend(left.into_iter().map(|y| [suspects.anchor.vertex, y]));
             if pairs.len() > most {

@@ -184,7 +184,7 @@ impl<'a> Proof<'a> {
         let longest = self.longest();
         let rule = self.rule_two(longest);
         let attempt = |pair: &OpenPair| {
-            let [b, c] = pair.classes.map(|class| class as usize);
+            let [b, c] = pair.classes();
             let Some(suspects) = rule.fewest(b, c) else { return Ok(false) };
             Ok(rule.uncleared(suspects, 0)?.is_empty())
         };
@@ -196,7 +196,7 @@ impl<'a> Proof<'a> {
         let mut failed = Vec::new();
         for (pair, is_cleared) in pairs.into_iter().zip(cleared) {
             if is_cleared {
-                self.bounds.lower(pair.classes[0] as usize, pair.classes[1] as usize, longest);
+                self.bounds.lower(pair.classes(), longest);
             } else {
                 failed.push(OpenPair { has_failed: true, ..pair });
             }

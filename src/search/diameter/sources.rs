@@ -25,6 +25,12 @@ pub struct OpenPair {
     pub has_failed: bool,
 }
 
+impl OpenPair {
+    pub fn classes(&self) -> [usize; 2] {
+        self.classes.map(|class| class as usize)
+    }
+}
+
 /// The classes from which the diameter is most often attained, the likeliest first. Little closes
 /// until the longest distance is right.
 ///
@@ -72,7 +78,7 @@ pub fn next_source(rule: &RuleTwo, open: &[OpenPair], budget: u64) -> usize {
     // What a source that is j moves from a class would save on that class's pairs.
     let mut savings = vec![[0; REACH]; classes];
     for pair in open {
-        let [b, c] = pair.classes.map(|class| class as usize);
+        let [b, c] = pair.classes();
         let cost = most.min(pair.suspects.into());
         for (near, far) in [(b, c), (c, b)] {
             if pair.has_failed {
@@ -99,8 +105,7 @@ pub fn next_source(rule: &RuleTwo, open: &[OpenPair], budget: u64) -> usize {
 
     // A proof that is slow to come is a sign that the longest distance is still too short.
     let is_due = |&likely: &usize| {
-        let has_failed =
-            open.iter().any(|it| it.has_failed && it.classes.contains(&(likely as u32)));
+        let has_failed = open.iter().any(|it| it.has_failed && it.classes().contains(&likely));
         has_failed || searched.len() >= 2 && promises[likely] > promises[best] / 2
     };
     likely_sources(graph).into_iter().find(is_due).unwrap_or(best)
