@@ -3,7 +3,7 @@
 use std::hint::black_box;
 
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
-use inglenook::graph::Counts;
+use inglenook::graph::{Counts, factorial};
 use inglenook::puzzle::{Layout, Pattern, Wagon};
 use inglenook::search::{DistanceTable, diameter, distances};
 use inglenook::{Control, Engine};
@@ -11,6 +11,13 @@ use rayon::prelude::*;
 
 fn positions(layout: &Layout) -> Throughput {
     Throughput::Elements(Counts::of(layout).unwrap().positions.try_into().unwrap())
+}
+
+/// The positions, but for the order of the wagons that `goal` does not name.
+fn vertices(layout: &Layout, goal: &Pattern) -> Throughput {
+    let spare = layout.wagons() - goal.named().count();
+    let vertices = Counts::of(layout).unwrap().positions / factorial(spare);
+    Throughput::Elements(vertices.try_into().unwrap())
 }
 
 fn searches(criterion: &mut Criterion) {
@@ -31,7 +38,7 @@ fn searches(criterion: &mut Criterion) {
         let goals =
             [goal.map_or(Pattern::from(&layout.sorted()), |goal| layout.pattern(goal).unwrap())];
         let starts = [Pattern::anywhere(&layout)];
-        group.throughput(positions(&layout)).bench_function(
+        group.throughput(vertices(&layout, &goals[0])).bench_function(
             format!("{name}, {layout}"),
             |bencher| {
                 bencher.iter(|| distances(&layout, &starts, &goals, control).unwrap());

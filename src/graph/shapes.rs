@@ -105,20 +105,41 @@ impl Shapes {
 
     /// The number of the shape with these lengths, which must be a shape of the layout.
     pub fn number(&self, lengths: impl IntoIterator<Item = usize>) -> usize {
-        self.number_of(lengths.into_iter().enumerate())
+        let mut left = self.layout.wagons();
+        lengths.into_iter().enumerate().map(|(track, it)| self.term(track, it, &mut left)).sum()
     }
 
-    /// The same for tracks, ascending, with their lengths. Those that are left out are empty.
-    #[inline]
-    fn number_of(&self, tracks: impl Iterator<Item = (usize, usize)>) -> usize {
-        let mut number = 0;
+    /// What a track's length adds to the number of a shape, in which so many wagons are `left` for
+    /// it and the later tracks. An empty track adds nothing.
+    #[inline(always)]
+    fn term(&self, track: usize, length: usize, left: &mut usize) -> usize {
+        let (fewer, before) = (&self.fewer[track], *left);
+        *left -= length;
+        fewer[before + 1].wrapping_sub(fewer[*left + 1])
+    }
+
+    /// The number of the shape that results if k wagons go from one track to another, where only
+    /// the `occupied` tracks have any.
+    #[inline(always)]
+    fn number_after(
+        &self,
+        lengths: &[u16],
+        occupied: &[usize],
+        [from, to]: [usize; 2],
+        k: usize,
+    ) -> usize {
         let mut left = self.layout.wagons();
-        tracks.for_each(|(track, length)| {
-            let fewer = &self.fewer[track];
-            number += fewer[left + 1].wrapping_sub(fewer[left + 1 - length]);
-            left -= length;
-        });
-        number
+        let mut number = 0;
+        let mut is_to_come = lengths[to] == 0;
+        for &track in occupied {
+            if is_to_come && to < track {
+                number += self.term(to, k, &mut left);
+                is_to_come = false;
+            }
+            let length = usize::from(lengths[track]) + k * usize::from(track == to);
+            number += self.term(track, length - k * usize::from(track == from), &mut left);
+        }
+        number + if is_to_come { self.term(to, k, &mut left) } else { 0 }
     }
 
     /// For each place of a shape's orders: its track, and its height above the closed end.
@@ -131,11 +152,22 @@ impl Shapes {
 
     /// A position's shape and order.
     pub fn split(&self, position: &Position) -> (usize, Vec<Wagon>) {
-        let shape = self.number(position.stacks().iter().map(Vec::len));
-        (
-            shape,
-            self.places(shape).map(|(track, height)| position.stacks()[track][height]).collect(),
-        )
+        let mut order = Vec::with_capacity(self.layout.wagons());
+        (self.split_into(position, &mut order), order)
+    }
+
+    /// The same, with the order in the memory of another.
+    pub(crate) fn split_into(&self, position: &Position, order: &mut Vec<Wagon>) -> usize {
+        order.clear();
+        for &(track, upwards) in &self.line {
+            let stack = &position.stacks()[track];
+            if upwards {
+                order.extend(stack);
+            } else {
+                order.extend(stack.iter().rev());
+            }
+        }
+        self.number(position.stacks().iter().map(Vec::len))
     }
 
     /// The position with this shape and order, which must hold every wagon once.
@@ -231,7 +263,8 @@ impl Shapes {
         let lengths = self.lengths(shape);
         let length = |track: usize| usize::from(lengths[track]);
         let room = |track: usize| self.layout.room(track) - length(track);
-        let occupied: Vec<_> = (0..tracks).filter(|&track| length(track) > 0).collect();
+        let mut occupied = Vec::with_capacity(tracks);
+        occupied.extend((0..tracks).filter(|&track| length(track) > 0));
         // The gap in the order at which each track's open end lies, and whether the track is before it.
         let mut open_end = vec![(0, false); tracks];
         let mut start = 0;
@@ -248,13 +281,7 @@ impl Shapes {
                     Some(passed) => Swap::new(first, k, passed),
                     None => Swap::new(target, first - target, k),
                 };
-                let after = |track| {
-                    length(track) + k * usize::from(track == to) - k * usize::from(track == from)
-                };
-                let (earlier, others) = occupied.split_at(occupied.partition_point(|&it| it < to));
-                let later = &others[usize::from(length(to) > 0)..];
-                let in_use = earlier.iter().chain([&to]).chain(later);
-                visit([from, to], self.number_of(in_use.map(|&it| (it, after(it)))), swap);
+                visit([from, to], self.number_after(lengths, &occupied, [from, to], k), swap);
             }
         };
         if self.layout.puzzle() == Puzzle::Inglenook {

@@ -60,6 +60,11 @@ impl<'a> Question<'a> {
     }
 }
 
+/// What a search from the goals to everywhere takes, in one process.
+pub fn needs(layout: &Layout, goals: &[Pattern]) -> Result<Needs> {
+    Question::new(layout, &[Pattern::anywhere(layout)], goals)?.needs(1)
+}
+
 impl FromGoals {
     /// **Collective.** The goals themselves, if the search fits in memory with so many bytes
     /// `besides`. The memory for the largest ball is set aside, but not yet touched.

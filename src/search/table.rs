@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use super::answers::{Distances, HARDEST};
-use super::from_goals::{FromGoals, Needs, Question};
+use super::from_goals::{FromGoals, Question, needs};
 use super::labels::Labels;
 use super::space::Space;
 use crate::control::Control;
@@ -178,8 +178,4 @@ impl DistanceTable {
         }
         Some(plan)
     }
-}
-
-fn needs(layout: &Layout, goals: &[Pattern]) -> Result<Needs> {
-    Question::new(layout, &[Pattern::anywhere(layout)], goals)?.needs(1)
 }

@@ -79,7 +79,7 @@ pub fn finds_plan(
         for (parent, Candidate { step, readings, .. }) in onwards {
             let mut position = level[parent].position.clone();
             let back = Some(make(&bounds.layout, &mut position, step));
-            if bounds.perimeter.covers(budget) || bounds.is_goal(&position) {
+            if bounds.cover(budget) || bounds.is_goal(&position) {
                 return Ok(true);
             }
             let key = bounds.keys.of(&position);

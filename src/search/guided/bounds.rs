@@ -1,5 +1,6 @@
 //! All that is known of the distances to the goals, and the moves that it leaves open.
 
+use super::balls::Balls;
 use super::counting::{self, Counting};
 use super::keys::{Keys, VALUE_MASK, Value};
 use super::perimeter::Perimeter;
@@ -16,6 +17,7 @@ pub struct Bounds {
     pub keys: Keys,
     pub tables: Tables,
     pub perimeter: Perimeter,
+    pub balls: Balls,
     counting: Counting,
     /// What searches have proved, as [`Known`]. It forgets when it is full.
     pub memo: Store,
@@ -70,6 +72,7 @@ impl Bounds {
             goals: goals.to_vec(),
             tables: Tables::new(layout, goals, keys.kinds()),
             perimeter: Perimeter::new(&keys),
+            balls: Balls::default(),
             counting: Counting::new(layout, goals),
             memo: Store::new(keys.words()),
             keys,
@@ -78,7 +81,12 @@ impl Bounds {
 
     /// The memory that they have taken so far.
     pub fn bytes(&self) -> usize {
-        self.tables.bytes() + self.perimeter.bytes() + self.memo.bytes()
+        self.tables.bytes() + self.perimeter.bytes() + self.balls.bytes() + self.memo.bytes()
+    }
+
+    /// Whether they know of every position whether it is within so many moves.
+    pub fn cover(&self, moves: usize) -> bool {
+        self.perimeter.covers(moves) || self.balls.covers(moves)
     }
 
     pub fn is_goal(&self, position: &Position) -> bool {
@@ -91,6 +99,10 @@ impl Bounds {
         if self.tables.is_exact() || self.is_goal(position) {
             return Some(Known { at_least: tabled, exact: true });
         }
+        let outside = self.balls.at_least(position)?;
+        if self.balls.covers(outside) {
+            return Some(Known { at_least: outside, exact: true });
+        }
         let key = self.keys.of(position);
         if let Some(distance) = self.perimeter.distance(&key) {
             return Some(Known { at_least: distance, exact: true });
@@ -101,7 +113,7 @@ impl Bounds {
         }
         let scratch = &mut Default::default();
         let counted = self.counting.at_least(&self.layout, position, usize::MAX, scratch);
-        let bounds = [1, tabled, self.perimeter.beyond()?, recalled.at_least, counted];
+        let bounds = [1, tabled, outside, self.perimeter.beyond()?, recalled.at_least, counted];
         Some(Known { at_least: bounds.into_iter().fold(0, usize::max), exact: false })
     }
 
@@ -116,7 +128,7 @@ impl Bounds {
     }
 
     /// Lists the moves from `position`, which has these `readings`, after which no bound is over
-    /// `budget`. If the perimeter covers the budget, each of them does lead to a goal within it.
+    /// `budget`. If the bounds cover the budget, each of them does lead to a goal within it.
     pub fn candidates(
         &self,
         position: &mut Position,
@@ -143,7 +155,9 @@ impl Bounds {
         }
         candidates.retain_mut(|candidate| {
             let back = make(layout, position, candidate.step);
-            let bound = if self.perimeter.covers(budget) {
+            let bound = if self.balls.covers(budget) {
+                budget + usize::from(!self.balls.is_within(position, budget, &mut scratch.orders))
+            } else if self.perimeter.covers(budget) {
                 self.keys.write(position, &mut scratch.key);
                 self.perimeter.distance(&scratch.key).unwrap_or(usize::MAX)
             } else {

@@ -1,11 +1,13 @@
 //! The guided search: exact distances where no whole search fits.
 //!
 //! It is iterative deepening ([`descent`]) under lower bounds of three kinds: [`counting`] bounds,
-//! which are free; [`tables`] that name some of the wagons; and a [`perimeter`] around the goals.
-//! It begins with the first alone. Whenever it has done as much work as a better table or a wider
-//! perimeter would take, the [`purse`] buys that. So the bounds cost about what the search does,
-//! however hard the problems turn out to be. `docs/guided-search.md` proves that each bound holds.
+//! which are free; [`tables`] that name some of the wagons; and a [`perimeter`] or [`balls`] around
+//! the goals. It begins with the first alone. Whenever it has done as much work as a better table
+//! or a wider perimeter would take, the [`purse`] buys that. So the bounds cost about what the
+//! search does, however hard the problems turn out to be. `docs/guided-search.md` proves that each
+//! bound holds.
 
+mod balls;
 mod beam;
 mod bounds;
 mod counting;
@@ -19,6 +21,7 @@ mod tables;
 #[cfg(test)]
 mod tests;
 
+use self::balls::Balls;
 use self::bounds::{Bounds, Known, Scratch, Wanted};
 use self::descent::Descent;
 use self::keys::Keys;
@@ -83,6 +86,7 @@ impl Guide {
     #[must_use]
     pub fn with_other_tables(mut self) -> Self {
         self.bounds.tables.prefer_others();
+        self.bounds.balls = Balls::default();
         self
     }
 

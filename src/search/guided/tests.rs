@@ -6,7 +6,8 @@ use super::counting::Counting;
 use super::*;
 use crate::control::Engine;
 use crate::puzzle::Word;
-use crate::search::{At, each_start};
+use crate::search::from_goals::needs;
+use crate::search::{At, DistanceTable, each_start};
 
 /// A small layout, perhaps with wagons that are alike, and one or two goals with any wildcards.
 fn puzzle(seed: u64) -> (Layout, Vec<Pattern>) {
@@ -103,6 +104,17 @@ fn equip(guide: &mut Guide, tables: usize, radius: usize) {
     }
 }
 
+/// Makes so many purchases of balls, though the graph is too small to need them.
+fn add_balls(guide: &mut Guide, purchases: usize) {
+    let Guide { bounds: Bounds { layout, goals, balls, .. }, control, .. } = guide;
+    *balls = Balls::on_offer(needs(layout, goals).unwrap());
+    for _ in 0..purchases {
+        if balls.price().is_some() {
+            balls.grow(layout, goals, 1 << 30, control).unwrap();
+        }
+    }
+}
+
 #[test]
 fn whatever_the_guide_has_made_its_bounds_hold_and_its_answers_are_exact() {
     let control = Control::default().with_threads(2).with_memory(1 << 30);
@@ -113,6 +125,7 @@ fn whatever_the_guide_has_made_its_bounds_hold_and_its_answers_are_exact() {
             guide = guide.with_other_tables();
         }
         equip(&mut guide, seed % 4, seed % 5);
+        add_balls(&mut guide, [0, 3, 100][seed % 3]);
         // It makes nothing more, or it would soon have every distance in one table.
         guide.purse.close();
         for (position, distance) in all.iter().rev().step_by(all.len() / 12 + 1) {
@@ -142,4 +155,31 @@ fn threads_that_share_a_memo_too_small_for_the_search_find_the_distance() {
     guide.bounds.memo.allow(1 << 14);
     assert_eq!(guide.distance(&classic.position("16|47|358|2").unwrap()).unwrap(), Some(18));
     assert!(guide.spent > 15_000 && guide.bounds.memo.bytes() <= 1 << 14, "{}", guide.spent);
+}
+
+#[test]
+fn problems_of_nine_wagons_are_solved_from_balls_alone_and_a_long_list_ends_with_a_table() {
+    let control = Control::default().with_threads(2).with_memory(1 << 30);
+    // The second is disconnected.
+    for sidings in [[3, 4, 5], [3, 3, 5]] {
+        let layout = Layout::inglenook(9, 3, &sidings).unwrap();
+        let goals = [layout.default_goal()];
+        let table = DistanceTable::new(&layout, &goals, &control).unwrap();
+        let mut guide = Guide::new(&layout, &goals, &control).unwrap();
+        let mut dice = fastrand::Rng::with_seed(9);
+        let mut order = (0..9).collect_vec();
+        let mut had_balls_alone = false;
+        for _ in 0..2_000 {
+            dice.shuffle(&mut order);
+            let start = table.shapes().join(dice.usize(..table.shapes().len()), &order);
+            if dice.bool() {
+                assert_eq!(guide.distance(&start).unwrap(), table.distance(&start), "{start}");
+            } else {
+                let is_near = table.distance(&start).is_some_and(|moves| moves <= 16);
+                assert_eq!(guide.is_within(&start, 16).unwrap(), is_near, "{start}");
+            }
+            had_balls_alone |= guide.bounds.balls.covers(8) && guide.bounds.tables.len() == 0;
+        }
+        assert!(had_balls_alone && guide.bounds.tables.is_exact(), "{layout}");
+    }
 }
