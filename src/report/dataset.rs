@@ -33,11 +33,6 @@ impl Dataset {
             Self::Other(_) => None,
         }
     }
-
-    /// The lines above the header that are not rows.
-    pub fn titles(&self) -> &[Vec<u8>] {
-        self.view().titles()
-    }
 }
 
 /// What can be shown: a [`Table`], a [`Sheet`] or a [`Dataset`].
@@ -82,17 +77,5 @@ impl Data for Dataset {
             Self::Sweep(table) => table.view(),
             Self::Other(sheet) => sheet.view(),
         }
-    }
-}
-
-impl From<Table> for Dataset {
-    fn from(table: Table) -> Self {
-        Self::Sweep(table)
-    }
-}
-
-impl From<Sheet> for Dataset {
-    fn from(sheet: Sheet) -> Self {
-        Self::Other(sheet)
     }
 }

@@ -13,7 +13,7 @@ const MAX_CELLS: usize = 1_000_000;
 /// The largest `value` for each row and each column.
 ///
 /// Each table is a sweep's [`Table`](crate::sweep::Table), a [`Sheet`](crate::sheet::Sheet) or a
-/// [`Dataset`], and comes with its name.
+/// [`Dataset`](super::Dataset), and comes with its name.
 ///
 /// ```
 /// use inglenook::report::Tabulation;

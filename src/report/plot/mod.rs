@@ -41,7 +41,7 @@ const IN_MOVES: [&str; 8] = [
 /// The largest `y` for each `x`, with a line for each value of `by`.
 ///
 /// Each table is a sweep's [`Table`](crate::sweep::Table), a [`Sheet`](crate::sheet::Sheet) or a
-/// [`Dataset`], and comes with its name.
+/// [`Dataset`](super::Dataset), and comes with its name.
 ///
 /// ```
 /// use inglenook::report::{Picture, Plot};

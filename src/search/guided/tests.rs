@@ -160,8 +160,8 @@ fn threads_that_share_a_memo_too_small_for_the_search_find_the_distance() {
 #[test]
 fn problems_of_nine_wagons_are_solved_from_balls_alone_and_a_long_list_ends_with_a_table() {
     let control = Control::default().with_threads(2).with_memory(1 << 30);
-    // The second is disconnected.
-    for sidings in [[3, 4, 5], [3, 3, 5]] {
+    // The second is disconnected, and its balls reach the end of the component.
+    for (sidings, needs_a_table) in [([3, 4, 5], true), ([3, 3, 5], false)] {
         let layout = Layout::inglenook(9, 3, &sidings).unwrap();
         let goals = [layout.default_goal()];
         let table = DistanceTable::new(&layout, &goals, &control).unwrap();
@@ -180,6 +180,7 @@ fn problems_of_nine_wagons_are_solved_from_balls_alone_and_a_long_list_ends_with
             }
             had_balls_alone |= guide.bounds.balls.covers(8) && guide.bounds.tables.len() == 0;
         }
-        assert!(had_balls_alone && guide.bounds.tables.is_exact(), "{layout}");
+        assert!(had_balls_alone, "{layout}");
+        assert_eq!(guide.bounds.tables.is_exact(), needs_a_table, "{layout}");
     }
 }
