@@ -62,6 +62,28 @@ fn distances(layout: &Layout, goals: &[Pattern]) -> Vec<(Position, Option<usize>
 }
 
 #[test]
+fn the_line_bounds_hold_between_all_shapes_of_the_narrowest_inglenooks_and_are_strong() {
+    let layouts =
+        [(2, &[5, 5][..]), (2, &[3, 4]), (1, &[5, 1, 5]), (1, &[1, 4, 4]), (1, &[3, 1, 1])];
+    for (headshunt, sidings) in layouts {
+        let layout = Layout::inglenook(5, headshunt, sidings).unwrap();
+        let shapes = Shapes::new(&layout).unwrap();
+        let (mut bounds, mut moves) = (0, 0);
+        for shape in 0..shapes.len() {
+            let goals = [Pattern::from(&shapes.join(shape, &[0, 1, 2, 3, 4]))];
+            let counting = Counting::new(&layout, &goals);
+            for (position, distance) in distances(&layout, &goals) {
+                let Some(distance) = distance else { continue };
+                let bound = counting.at_least(&layout, &position, 99, &mut Default::default());
+                assert!(bound <= distance, "{layout}: {position} to {}", goals[0]);
+                (bounds, moves) = (bounds + bound, moves + distance);
+            }
+        }
+        assert!(10 * bounds > 7 * moves, "{layout}: {bounds} of {moves}");
+    }
+}
+
+#[test]
 fn no_counting_bound_exceeds_the_distance_or_drops_a_right_move() {
     let mut tight = 0;
     for (layout, goals) in (0..200).map(puzzle) {

@@ -30,10 +30,7 @@ impl Counting {
         let goal = |pattern: &Pattern| Goal {
             target: Target::new(layout, pattern),
             couplings: (!is_cards).then(|| Couplings::new(layout, pattern)),
-            line: pattern
-                .as_position()
-                .filter(|_| is_cards)
-                .and_then(|end| Line::new(layout, &end)),
+            line: pattern.as_position().and_then(|end| Line::new(layout, &end)),
         };
         let single = matches!(patterns, [only] if only.as_position().is_some());
         Self { goals: patterns.iter().map(goal).collect(), single }
@@ -48,17 +45,19 @@ impl Counting {
         scratch: &mut Scratch,
     ) -> usize {
         let to = |goal: &Goal| {
+            let by_line = goal.line.as_ref().map_or(0, |line| line.moves(position));
+            if by_line > enough {
+                return by_line;
+            }
             if let Some(couplings) = &goal.couplings {
                 let visits = shunting::visits(layout, &goal.target, position);
-                return visits.max(couplings.missing(position));
+                return by_line.max(visits).max(couplings.missing(position));
             }
-            match goal.line.as_ref().map_or(0, |line| line.moves(position)) {
-                // Any card's two moves are fewer, so the cycles need not be looked for.
-                moves if moves > enough.min(2 * layout.wagons()) => moves,
-                moves => {
-                    moves.max(cards::moves(layout, &goal.target, position, None, enough, scratch))
-                }
+            // Any card's two moves are fewer, so the cycles need not be looked for.
+            if by_line > 2 * layout.wagons() {
+                return by_line;
             }
+            by_line.max(cards::moves(layout, &goal.target, position, None, enough, scratch))
         };
         self.goals.iter().map(to).min().unwrap_or(0)
     }
