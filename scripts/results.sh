@@ -70,8 +70,8 @@ verify_all() {
     local name
     "$inglenook" merge up-to-nine.csv ten.csv five-tracks.csv eleven.csv question-?.csv growth-*.csv \
         --out "$scratch/diameters.csv"
-    cp worst-cases.csv "$scratch"
-    for name in diameters worst-cases; do
+    cp worst-cases.csv radii.csv "$scratch"
+    for name in diameters worst-cases radii; do
         awk -F, 'NR == 1 || $2 <= 9 || $2 == 10 && ++ten % 100 == 0 || $2 == 11 && ++eleven % 10 == 0 ||
             /^cards,12,2,,1 12 12,/' "$scratch/$name.csv" >"$scratch/chosen.csv"
         verify "verified-$name.csv" "$scratch/chosen.csv"
@@ -98,8 +98,8 @@ plot() {
 }
 
 reports() {
-    into up-to-nine-largest.csv "$summariser" largest up-to-nine.csv
-    into up-to-nine-more-room.csv "$summariser" more-room up-to-nine.csv
+    into up-to-ten-largest.csv "$summariser" largest up-to-nine.csv ten.csv
+    into up-to-ten-more-room.csv "$summariser" more-room up-to-nine.csv ten.csv
     into worst-cases-largest.csv "$summariser" largest worst-cases.csv
     into worst-cases-best.csv "$summariser" best worst-cases.csv
 

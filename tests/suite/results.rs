@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use inglenook::analysis::{Status, Wanted, analyze};
 use inglenook::control::{Control, Engine};
 use inglenook::report::EXPERIMENTS;
-use inglenook::sweep::{Experiment, Kind, Row, Table};
+use inglenook::sweep::{Experiment, Kind, LAYOUT_FIELDS, Row, Table};
 use itertools::Itertools;
 
 use crate::common::{Run, command};
@@ -73,6 +73,28 @@ fn the_tables_agree_with_each_other_and_with_the_paper() {
         assert_eq!(all.disagreements(), [""; 0]);
         assert_eq!(all.contradictions(), [""; 0]);
         assert_eq!(all.incoherent().count(), 0);
+    }
+}
+
+#[test]
+fn every_exact_row_of_up_to_nine_wagons_has_been_confirmed() {
+    let confirmed = |name: &str| -> HashSet<Vec<String>> {
+        let reader = csv::Reader::from_path(path(&format!("results/verified-{name}.csv"))).unwrap();
+        let verdicts: Vec<Vec<String>> = reader.into_deserialize().try_collect().unwrap();
+        assert!(verdicts.iter().all(|cells| cells[5] == "confirmed"), "{name}");
+        verdicts.into_iter().map(|cells| cells[..5].to_vec()).collect()
+    };
+    let [diameters, worst_cases, radii] = ["diameters", "worst-cases", "radii"].map(confirmed);
+    for (name, _, table) in published() {
+        let verdicts = match name.as_str() {
+            "worst-cases" => &worst_cases,
+            "radii" => &radii,
+            _ => &diameters,
+        };
+        let small = table.rows().filter(|row| row.layout().wagons() <= 9);
+        for row in small.filter(|row| row.status() == Status::Exact) {
+            assert!(verdicts.contains(&LAYOUT_FIELDS.map(|it| row.cell(it))[..]), "{name}: {row}");
+        }
     }
 }
 
