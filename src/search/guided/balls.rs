@@ -13,7 +13,7 @@ use crate::search::labels::Labels;
 use crate::search::space::Space;
 
 /// In a graph with more tiles, tables that name only some wagons are the better buy.
-const MOST_TILES: u128 = 300_000;
+const MOST_TILES: u128 = 20_000;
 /// A ball that has one vertex in so many is the last. What follows is an exact table.
 const LAST_SHARE: u128 = 4;
 /// A level passes over so many tiles or partial chunks for one unit of the guided search's work.
