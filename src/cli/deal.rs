@@ -84,7 +84,9 @@ impl Args {
             Format::Svg => write_cards(&deck, out)?,
         }
         out.flush()?;
-        if deck.puzzles().len() < count {
+        if deck.puzzles().is_empty() {
+            output::note("no start needs that number of moves; `distances` says what they need");
+        } else if deck.puzzles().len() < count {
             let dealt = counted(deck.puzzles().len(), "start");
             output::note(format_args!("too few: that is all of them, {dealt} and not {count}"));
         }

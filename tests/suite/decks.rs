@@ -43,6 +43,7 @@ fn where_there_are_too_few_it_deals_them_all_and_says_so() {
     assert_eq!(hardest.iter().map(|row| row[0].replace(['1', '2', '3'], "?")).unique().count(), 13);
     assert_eq!(hardest.len(), 13);
     assert!(run("deal --moves 17 --count 20").stderr.contains("13 starts and not 20"));
+    assert!(run("deal --moves 30").stderr.contains("no start needs that number of moves"));
     assert_eq!(rows("--from anywhere --to sorted --moves 21.. --count 20").len(), 11);
     assert_eq!(rows("--from anywhere --to sorted --moves ..2 --count 30").len(), 6 + 18);
     assert_eq!(rows("--moves 2..3").len(), 0);
