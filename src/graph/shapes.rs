@@ -156,9 +156,9 @@ impl Shapes {
         (self.split_into(position, &mut order), order)
     }
 
-    /// The same, with the order in the memory of another.
+    /// The same, but it appends the order to a list.
+    #[inline]
     pub(crate) fn split_into(&self, position: &Position, order: &mut Vec<Wagon>) -> usize {
-        order.clear();
         for &(track, upwards) in &self.line {
             let stack = &position.stacks()[track];
             if upwards {

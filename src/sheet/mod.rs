@@ -74,13 +74,9 @@ impl Line {
         self.cells.get(column).unwrap_or_default()
     }
 
-    /// Whether a cell has no value: it is empty, or has what R or a spreadsheet writes for that.
-    pub fn is_missing(&self, column: usize) -> bool {
-        self.value(column).is_none()
-    }
-
-    /// The [`text`](Self::text) of a cell, unless it is missing.
-    pub(crate) fn value(&self, column: usize) -> Option<Cow<'_, str>> {
+    /// The [`text`](Self::text) of a cell, unless it is empty, or has what R or a spreadsheet writes
+    /// for no value.
+    pub fn value(&self, column: usize) -> Option<Cow<'_, str>> {
         let words = ["", "NA", "N/A", "#N/A", "NaN", "null", "None", "-"];
         Some(self.text(column)).filter(|text| !words.iter().any(|it| text.eq_ignore_ascii_case(it)))
     }

@@ -37,16 +37,7 @@ pub struct Decimal {
 }
 
 impl Decimal {
-    /// Most cells are a few digits and nothing else, and can be read in one way only.
-    fn plain(text: &str) -> Option<Self> {
-        let digits = text.parse::<u64>().ok()?.into();
-        Some(Self { negative: false, digits, exponent: 0 })
-    }
-
     pub(super) fn parse(text: &str, marks: Marks) -> Result<Self> {
-        if let Some(number) = Self::plain(text) {
-            return Ok(number);
-        }
         match readings(text) {
             [None, None] => bad_input!("{text:?} is not a number such as 12 or 1.5"),
             [Some(with_point), Some(with_comma)] if with_point != with_comma => {
@@ -63,9 +54,6 @@ impl Decimal {
     }
 
     pub(super) fn parse_count(text: &str, marks: Marks) -> Result<Self> {
-        if let Some(number) = Self::plain(text) {
-            return Ok(number);
-        }
         let is_count = |number: &Self| number.exponent > 0 || number.to_whole().is_some();
         match readings(text).map(|number| number.filter(|n| !n.negative && is_count(n))) {
             [None, None] => bad_input!("{text:?} is not a whole number"),
@@ -135,13 +123,17 @@ impl fmt::Display for Decimal {
 
 /// What `text` is if the decimal mark is the point, and if it is the comma.
 fn readings(text: &str) -> [Option<Decimal>; 2] {
+    // Most cells are a few digits and nothing else.
+    if let Ok(digits) = text.parse::<u64>() {
+        return [Some(Decimal { negative: false, digits: digits.into(), exponent: 0 }), None];
+    }
     let with_point = read(text, '.', ',');
     let with_comma = if text.contains(['.', ',']) { read(text, ',', '.') } else { None };
     [with_point, with_comma]
 }
 
 pub(super) fn is_number(text: &str) -> bool {
-    Decimal::plain(text).is_some() || readings(text).iter().any(Option::is_some)
+    readings(text).iter().any(Option::is_some)
 }
 
 /// The decimal mark that a number must have been written with, if it leaves no doubt.

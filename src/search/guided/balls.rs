@@ -84,6 +84,7 @@ impl Balls {
 
     fn address(&self, position: &Position, order: &mut Vec<Wagon>) -> Option<Address> {
         let (space, labels) = self.addresses.as_ref()?;
+        order.clear();
         let shape = space.shapes.split_into(position, order);
         Some(space.address(labels, shape, order))
     }

@@ -41,12 +41,12 @@ impl Purse {
         let Bounds { layout, goals, tables, balls, .. } = bounds;
         *balls = Balls::new(layout, goals, memory / 3);
         let purse = Self { memory, lent: 0, savings: 0, wish: None, price: FIRST_PRICE };
-        match tables.exact_offer(layout, goals, SMALL_GRAPH, memory / 2) {
-            Some(offer) if balls.price().is_none() => {
-                Self { wish: Some(Wish::Table(offer)), price: 0, ..purse }
-            }
-            _ => purse,
+        if balls.price().is_none()
+            && let Some(offer) = tables.exact_offer(layout, goals, SMALL_GRAPH, memory / 2)
+        {
+            return Self { wish: Some(Wish::Table(offer)), price: 0, ..purse };
         }
+        purse
     }
 
     pub fn memory(&self) -> usize {

@@ -24,8 +24,6 @@ pub struct Tables {
     tables: Vec<Table>,
     /// The wagons that the goals name, those that are alike together, from the hardest to place.
     groups: Vec<Group>,
-    /// For each shape, the track and the height of each place of its orders.
-    places: Vec<[u16; 2]>,
     /// The number of shapes, unless there are too many for any table.
     shapes: Option<usize>,
 }
@@ -68,7 +66,7 @@ impl Tables {
         let named = (0..).zip(ease).filter(|(_, ease)| ease.is_finite());
         let groups = named.map(|(kind, ease)| Group { wagons: kinds.wagons(kind).into(), ease });
         let shapes = Shapes::count(layout).ok();
-        Self { tables: Vec::new(), groups: groups.collect(), places: Vec::new(), shapes }
+        Self { tables: Vec::new(), groups: groups.collect(), shapes }
     }
 
     /// From now on, prefers the wagons that it would have named last.
@@ -83,7 +81,7 @@ impl Tables {
     }
 
     pub fn bytes(&self) -> usize {
-        self.tables.iter().map(|table| table.bytes).sum::<usize>() + size_of_val(&self.places[..])
+        self.tables.iter().map(|table| table.bytes).sum()
     }
 
     /// How many wagons the strongest table names.
@@ -105,14 +103,7 @@ impl Tables {
     /// table.
     #[inline]
     pub fn split(&self, position: &Position, orders: &mut Vec<Wagon>) -> usize {
-        let stacks = position.stacks();
-        let shapes = self.tables[0].distances.shapes();
-        let shape = shapes.number(stacks.iter().map(Vec::len));
-        let wagons = shapes.layout().wagons();
-        let places = self.places[shape * wagons..][..wagons].iter();
-        orders
-            .extend(places.map(|&[track, height]| stacks[usize::from(track)][usize::from(height)]));
-        shape
+        self.tables[0].distances.shapes().split_into(position, orders)
     }
 
     /// What the tables say of a position, unless one of them knows that it has no way.
@@ -192,7 +183,7 @@ impl Tables {
         let price = price(layout, shapes, named.len())?;
         let goals = goals.iter().map(|goal| blur(layout, goal, &named)).unique().collect_vec();
         let needed = usize::try_from(DistanceTable::memory_needed(layout, &goals).ok()?).ok()?;
-        let mut left = bytes.checked_sub(needed)?.checked_sub(shapes * layout.wagons() * 4)?;
+        let mut left = bytes.checked_sub(needed)?;
         let stay = self.tables.iter().take(MOST_TABLES - 1).take_while(|table| {
             left.checked_sub(table.bytes).inspect(|&rest| left = rest).is_some()
         });
@@ -224,11 +215,6 @@ impl Tables {
         self.tables.truncate(keeps);
         self.tables.retain(|table| !is_subset(&table.named, &named));
         let distances = DistanceTable::new(layout, &goals, control)?;
-        if self.places.is_empty() {
-            let shapes = distances.shapes();
-            let places = (0..shapes.len()).flat_map(|shape| shapes.places(shape));
-            self.places = places.map(|(track, height)| [track as u16, height as u16]).collect();
-        }
         let bytes = DistanceTable::memory_kept(layout, &goals)? as usize;
         let rank = self.tables.partition_point(|table| table.named.len() >= named.len());
         self.tables.insert(rank, Table { distances, named, bytes });
