@@ -8,6 +8,10 @@ mod setting;
 
 mod error;
 
+mod system;
+
+pub mod disk;
+
 pub mod sheet;
 
 pub mod cluster;

@@ -29,7 +29,7 @@ pub struct Args {
     checkpoint: Option<PathBuf>,
     /// Say whether the job fits, in how many parts, and about how long it takes, and do not do it
     #[arg(long)]
-    dry_run: bool,
+    pub dry_run: bool,
     /// Stop after this long, such as 90s or 10m, with the longest distance found
     #[arg(long, value_name = "TIME", value_parser = humantime::parse_duration)]
     time_limit: Option<Duration>,

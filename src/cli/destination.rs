@@ -1,53 +1,48 @@
 //! The file that takes a command's results in place of standard output.
 
-use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use inglenook::disk::{self, Draft};
+use inglenook::sweep::Table;
 use inglenook::{Error, Result};
 
-/// It is opened before the job, so that a bad path costs no search, and emptied only when there is
-/// something to write, so that a refused job loses nothing.
+/// What is there already stays until [`close`](Self::close), so a job that fails loses nothing.
 pub struct Destination {
-    file: File,
     path: PathBuf,
-    is_new: bool,
-    is_written: bool,
+    /// It waits for the first bytes, so that a search that is killed leaves nothing behind.
+    draft: Option<Draft>,
 }
 
 impl Destination {
+    /// Tries the path before the job, so that a bad one costs no search.
     pub fn open(path: &Path) -> Result<Self> {
-        let is_new = path.symlink_metadata().is_err();
-        let file = File::options().write(true).create(true).truncate(false).open(path);
-        let file = file.map_err(Error::file(path))?;
-        Ok(Self { file, path: path.into(), is_new, is_written: false })
+        Table::refuse_to_replace(path)?;
+        let trial = Draft::new(path).map_err(Error::file(path))?;
+        // The reader of a pipe would take its closing for the end.
+        let is_stream = path.exists() && !path.is_file();
+        Ok(Self { path: path.into(), draft: is_stream.then_some(trial) })
     }
 
-    /// Waits until the bytes are stored, since a network's disk may only then refuse them.
+    /// Puts what has been written, if anything, in the file's place.
     pub fn close(self) -> Result<()> {
-        if self.is_plain_file() {
-            self.file.sync_data().map_err(Error::file(&self.path))?;
-        }
-        Ok(())
+        // A sweep may have begun there meanwhile.
+        Table::refuse_to_replace(&self.path)?;
+        self.draft.map_or(Ok(()), Draft::finish).map_err(Error::file(&self.path))
     }
 
-    /// Whether it is no device or pipe.
-    fn is_plain_file(&self) -> bool {
-        self.file.metadata().is_ok_and(|metadata| metadata.is_file())
-    }
-
-    fn blame(&self, cause: io::Error) -> io::Error {
-        io::Error::new(cause.kind(), format!("{}: {cause}", self.path.display()))
+    fn draft(&mut self) -> io::Result<&mut Draft> {
+        let draft = self.draft.take().map_or_else(|| Draft::new(&self.path), Ok)?;
+        Ok(self.draft.insert(draft))
     }
 }
 
 impl Write for Destination {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        if !self.is_written && self.is_plain_file() {
-            self.file.set_len(0).map_err(|cause| self.blame(cause))?;
-        }
-        self.is_written = true;
-        self.file.write(bytes).map_err(|cause| self.blame(cause))
+        let written = self.draft().and_then(|draft| draft.write(bytes));
+        written.map_err(|cause| {
+            io::Error::new(cause.kind(), format!("{}: {cause}", self.path.display()))
+        })
     }
 
     fn flush(&mut self) -> io::Result<()> {
@@ -55,10 +50,10 @@ impl Write for Destination {
     }
 }
 
-impl Drop for Destination {
-    fn drop(&mut self) {
-        if self.is_new && !self.is_written {
-            let _ = fs::remove_file(&self.path);
-        }
-    }
+/// Whether the file has anything in it but the answer of a dry run, which alone says what `fits`.
+pub fn holds_a_result(path: &Path) -> bool {
+    let head = disk::head(path);
+    let text = String::from_utf8_lossy(&head);
+    let is_forecast = text.contains("\"fits\":") || text.lines().any(|it| it.starts_with("fits  "));
+    !text.is_empty() && !is_forecast
 }

@@ -34,7 +34,7 @@ pub struct Args {
     within: Option<usize>,
     /// Say whether the search fits, and about how long it takes, and do not do it
     #[arg(long, conflicts_with = "within")]
-    dry_run: bool,
+    pub dry_run: bool,
     /// Give up after this long, such as 90s or 10m
     #[arg(long, value_name = "TIME", value_parser = humantime::parse_duration)]
     time_limit: Option<Duration>,

@@ -87,6 +87,14 @@ enum Answer {
 type Out<'a> = &'a mut (dyn Write + Send);
 
 impl Command {
+    fn is_dry_run(&self) -> bool {
+        match self {
+            Self::Analyze { args, .. } => args.dry_run,
+            Self::Distances { args, .. } => args.dry_run,
+            _ => false,
+        }
+    }
+
     fn run(self, out: Out) -> Result<Answer> {
         match self {
             Self::Reproduce(args) => args.run(out),
@@ -149,9 +157,19 @@ fn execute(command: Command, path: Option<PathBuf>) -> Result<Answer> {
     let Some(path) = path.filter(|path| path.as_os_str() != "-") else {
         return run_buffered(command, io::stdout());
     };
+    if command.is_dry_run() && destination::holds_a_result(&path) {
+        output::note(format_args!("A dry run leaves {} as it is.", path.display()));
+        return run_buffered(command, io::stdout());
+    }
     let mut file = Destination::open(&path)?;
-    let answer = run_buffered(command, &mut file)?;
-    file.close().map(|()| answer)
+    let is_record = matches!(command, Command::Analyze { .. });
+    let answer = run_buffered(command, &mut file);
+    // A record that tells of a limit is whole, and a listing that has met one is not.
+    let is_limit = matches!(answer, Err(Error::TooLarge(_) | Error::TimedOut(_)));
+    if answer.is_ok() || is_record && is_limit {
+        file.close()?;
+    }
+    answer
 }
 
 fn run_buffered(command: Command, out: impl Write + Send) -> Result<Answer> {

@@ -3,6 +3,7 @@
 use sysinfo::{CpuRefreshKind, Process, ProcessRefreshKind, ProcessesToUpdate, System};
 
 use crate::cluster::{Launch, number};
+use crate::system;
 
 /// The address space that a thread can take without using it: its stack, and its allocator's arena.
 const ADDRESSES_A_THREAD: u64 = 66 << 20;
@@ -32,11 +33,7 @@ pub fn cores() -> usize {
 /// whichever is least. At least so many `ranks` share it. A system that does not tell sets no limit.
 pub fn free_memory(ranks: usize) -> u64 {
     let copies = copies().max(ranks) as u64;
-    let mut free = u64::MAX;
-    if let Ok(mut system) = System::new() {
-        system.refresh_memory();
-        free = system.available_memory();
-    }
+    let mut free = system::available_memory().unwrap_or(u64::MAX);
     // A group's page cache gives way on demand, so only its resident set counts as used.
     if let Some(group) = this_process(Process::cgroup_limits).flatten() {
         free = free.min(group.total_memory.saturating_sub(group.rss));
@@ -73,15 +70,8 @@ pub struct Addresses(u64);
 impl Addresses {
     /// What is left now, if there is such a limit.
     pub fn left() -> Option<Self> {
-        #[cfg(target_os = "linux")]
-        {
-            use rustix::process::{Resource, getrlimit};
-            let limits = [Resource::As, Resource::Data].map(|kind| getrlimit(kind).current);
-            let limit = limits.into_iter().flatten().min()?;
-            Some(Self(limit.saturating_sub(this_process(Process::virtual_memory).unwrap_or(0))))
-        }
-        #[cfg(not(target_os = "linux"))]
-        None
+        let limit = system::address_limit()?;
+        Some(Self(limit.saturating_sub(this_process(Process::virtual_memory).unwrap_or(0))))
     }
 
     /// The most threads that leave half of them for the job. A sweep has two for each worker.

@@ -3,11 +3,11 @@
 //! A list of checksums in the folder tells which files are as the program left them. Only those
 //! are replaced.
 
-use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use xxhash_rust::xxh64::xxh64;
 
+use crate::disk;
 use crate::error::{Error, Result};
 use crate::sweep::{Store, Table, TableFile};
 
@@ -36,10 +36,7 @@ fn entry(name: &str, contents: &[u8]) -> String {
 }
 
 fn read_if_there(path: &Path) -> Result<Option<Vec<u8>>> {
-    match std::fs::read(path) {
-        Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
-        read => read.map(Some).map_err(Error::file(path)),
-    }
+    disk::if_found(std::fs::read(path)).map_err(Error::file(path))
 }
 
 /// `claims.md`, then `claims.new.md`, `claims.new2.md` and so on.
@@ -81,7 +78,7 @@ pub fn write(folder: &Path, files: &[(String, Vec<u8>)]) -> Result<Vec<Kept>> {
             let fresh = entry(&new_name, contents);
             let found = read_if_there(&path)?.map(|found| entry(&new_name, &found));
             if found.is_none_or(|found| found == fresh || is_listed(&found)) {
-                std::fs::write(&path, contents).map_err(Error::file(&path))?;
+                disk::write(&path, contents)?;
                 new_list += &(fresh + "\n");
                 if attempt > 0 {
                     kept.push(Kept::Beside { own: folder.join(name), fresh: path });
@@ -94,6 +91,6 @@ pub fn write(folder: &Path, files: &[(String, Vec<u8>)]) -> Result<Vec<Kept>> {
             }
         }
     }
-    std::fs::write(&list, new_list).map_err(Error::file(list))?;
+    disk::write(&list, new_list.as_bytes())?;
     Ok(kept)
 }

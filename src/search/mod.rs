@@ -34,6 +34,7 @@ mod within;
 pub use answers::{At, Diameter, Distances, Evidence, Finding, HARDEST, LowerBound, Reach};
 pub use ball::Ball;
 pub use by_shape::{ByShape, Eccentricity};
+pub(crate) use diameter::remove_checkpoint;
 pub use forecast::{Cost, Forecast};
 pub use guided::Guide;
 pub use hashed::{count_positions, distance_by_rules, each_start_within};

@@ -9,10 +9,11 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use super::lock::Lock;
-use super::shared::{Saved, SharedFile, if_found};
+use super::shared::{Saved, SharedFile};
 use super::{Store, Table};
+use crate::disk::{Lock, if_found, without_links};
 use crate::error::{Error, Result, bad_input};
+use crate::system;
 
 /// A row outlives the process as soon as it is written, and a power cut after this long.
 const SYNC_INTERVAL: Duration = Duration::from_secs(1);
@@ -65,7 +66,9 @@ impl TableFile {
             bad_input!("{}: a table must be an ordinary file", path.display());
         }
         let real = without_links(path).map_err(Error::file(path))?;
-        let Some(lock) = Lock::take(&real).map_err(Error::file(path))? else {
+        let name = real.file_name().unwrap_or_default().display();
+        let lock = real.with_file_name(format!(".{name}.sweep-lock"));
+        let Some(lock) = Lock::take(lock).map_err(Error::file(path))? else {
             bad_input!(
                 "{}: another sweep or merge is writing this table, and holds its lock",
                 path.display()
@@ -123,10 +126,10 @@ impl TableFile {
             if start.elapsed() > PATIENCE {
                 let cause = match &self.state {
                     State::Unreadable(cause) => cause,
-                    _ => "another program is still writing it",
+                    _ => "another program has it open",
                 };
                 bad_input!(
-                    "{} was changed meanwhile, and is left as it is: {cause}. Every row is in {}, which the next sweep or merge into the table takes up",
+                    "{} is being edited, and is left as it is: {cause}. Every row is in {}, which the next sweep or merge into the table takes up",
                     self.name.display(),
                     journal_of(self.file.path()).display()
                 );
@@ -204,7 +207,7 @@ impl TableFile {
 
     fn add_to_journal(&mut self, bytes: &[u8]) -> Result<()> {
         let Some(journal) = &mut self.journal else { return Ok(()) };
-        let written = journal.write_all(bytes).and_then(|()| journal.sync_data());
+        let written = journal.write_all(bytes).and_then(|()| system::sync(journal));
         written.map_err(Error::file(journal_of(self.file.path())))
     }
 }
@@ -235,14 +238,6 @@ impl Store for TableFile {
     fn sync(&mut self) -> Result<()> {
         self.file.sync(Duration::ZERO).map_err(Error::file(&self.name))
     }
-}
-
-/// The path of the file itself, so that a rename replaces it and not a link to it.
-fn without_links(path: &Path) -> std::io::Result<PathBuf> {
-    if path.is_symlink() && !path.exists() {
-        File::create(path)?;
-    }
-    if path.exists() { fs::canonicalize(path) } else { std::path::absolute(path) }
 }
 
 /// `grid.rescued.csv` for `grid.csv`.

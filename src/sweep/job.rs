@@ -161,11 +161,17 @@ impl Job {
 
     /// Its own folder within a sweep's `checkpoint`, if it has searches that are worth saving.
     pub fn folder(&self, checkpoint: Option<&Path>) -> Option<PathBuf> {
-        if self.question == Question::Counts || self.vertices.is_some_and(|few| few < MIN_SAVED) {
+        // Stored checkpoints are found by these words, so they must never change.
+        let question = match self.question {
+            Question::Diameter => "Diameter",
+            Question::ByShape => "ByShape",
+            Question::Counts | Question::WorstCase(_) => return None,
+        };
+        if self.vertices.is_some_and(|few| few < MIN_SAVED) {
             return None;
         }
         // The tracks may be too many for the name of a folder.
-        let job = format!("{:?} {:?}", self.graph.capacities(), self.question);
+        let job = format!("[{}] {question}", self.graph.capacities().iter().format(", "));
         let (puzzle, w) = (self.graph.puzzle(), self.graph.wagons());
         Some(checkpoint?.join(format!("{puzzle}-{w}-{:016x}", xxh64(job.as_bytes(), 0))))
     }

@@ -31,7 +31,6 @@ mod table;
 
 // Where it is kept.
 mod file;
-mod lock;
 mod shared;
 
 // How the rest is found.

@@ -15,10 +15,12 @@ use super::sets::Sets;
 use super::{Row, Table};
 use crate::analysis::{Status, Wanted, analyze};
 use crate::control::Control;
+use crate::disk;
 use crate::error::{Error, Result, bad_input};
 use crate::graph::{Counts, factorial};
 use crate::puzzle::{Layout, Puzzle};
 use crate::search;
+use crate::setting::Setting::Out;
 use crate::sheet::{Decimal, Line, Sheet};
 
 /// The columns by which the header of either kind of table is found.
@@ -75,11 +77,24 @@ impl Table {
 
     /// The same, or `None` if the file lacks the columns of either kind of table.
     pub fn parse_if_any(bytes: &[u8]) -> Result<Option<Self>> {
-        let has_header =
-            |kind| Sheet::has_header(bytes, &Columns { kind, by_shape: false }.fields());
-        let is_table = has_header(Kind::Diameters) || has_header(Kind::WorstCases);
-        is_table.then(|| Self::parse(bytes)).transpose()
+        is_table(bytes).then(|| Self::parse(bytes)).transpose()
     }
+
+    /// Refuses if the file at `path` is a sweep's table, which no other result may replace.
+    pub fn refuse_to_replace(path: &Path) -> Result<()> {
+        if is_table(&disk::head(path)) {
+            bad_input!(
+                "{} is a sweep's table, which only a sweep or a merge writes; give another {Out}",
+                path.display()
+            );
+        }
+        Ok(())
+    }
+}
+
+fn is_table(bytes: &[u8]) -> bool {
+    let has_header = |kind| Sheet::has_header(bytes, &Columns { kind, by_shape: false }.fields());
+    has_header(Kind::Diameters) || has_header(Kind::WorstCases)
 }
 
 const NO_TABLE: &str = "this is not a sweep table";

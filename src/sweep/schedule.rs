@@ -16,6 +16,7 @@ use crate::analysis::Status;
 use crate::control::{Control, Progress};
 use crate::error::{Error, Result};
 use crate::puzzle::Layout;
+use crate::search::remove_checkpoint;
 use crate::setting::Setting::Threads;
 
 /// Up to this many vertices, threads do more for a layout each than for one layout together.
@@ -216,8 +217,7 @@ impl<S: Store, W: Watcher> Clerk<'_, S, W> {
                 && finished.row.status() == Status::Exact
             {
                 self.store.sync()?;
-                // If this fails, the folder only takes up space.
-                let _ = std::fs::remove_dir_all(folder);
+                remove_checkpoint(&folder);
             }
             self.pace.finish(task.cost, self.start.elapsed());
             self.watcher.finished(finished)?;

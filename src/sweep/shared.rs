@@ -2,13 +2,19 @@
 //!
 //! It is written only while it is as it was last read or written here. It is appended to, or
 //! replaced whole by a rename, so at any moment it is complete but for a torn last line.
+//!
+//! On Windows a spreadsheet keeps others from writing a file for as long as it shows it. That
+//! counts as an edit in progress.
 
 use std::fs::{self, File, Metadata};
-use std::io::{self, ErrorKind, Read, Seek, Write};
+use std::io::{self, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant, SystemTime};
 
 use xxhash_rust::xxh64::Xxh64;
+
+use crate::disk::{Draft, if_found};
+use crate::system;
 
 /// A file that has not changed for this long is taken to have been saved.
 const STILL: Duration = Duration::from_millis(300);
@@ -34,7 +40,7 @@ pub(super) struct SharedFile {
     /// The stamps that an edit has left so far, and since when.
     changing: Option<([Stamp; 2], Instant)>,
     /// When the oldest bytes that a power cut could still lose were written.
-    unsynced: Option<(File, Instant)>,
+    unsynced: Option<Instant>,
 }
 
 /// What an editor has left.
@@ -66,8 +72,30 @@ impl SharedFile {
         self.seen != Some(self.stamps())
     }
 
+    /// Does `work`, unless another program holds the file, which then counts as changed.
+    fn unless_held<T: Default>(
+        &mut self,
+        work: impl FnOnce(&mut Self) -> io::Result<T>,
+    ) -> io::Result<T> {
+        match work(self) {
+            Err(cause) if system::is_held(&cause) => {
+                self.seen = None;
+                Ok(T::default())
+            }
+            outcome => outcome,
+        }
+    }
+
+    fn open_to_append(&self) -> io::Result<Option<File>> {
+        if_found(File::options().read(true).append(true).open(&self.path))
+    }
+
     /// Looks at every byte, after which [`has_changed`](Self::has_changed) is sure.
     pub fn compare(&mut self) -> io::Result<()> {
+        self.unless_held(Self::compare_digests)
+    }
+
+    fn compare_digests(&mut self) -> io::Result<()> {
         let mut digest = Xxh64::new(0);
         if let Some(mut file) = if_found(File::open(&self.path))? {
             let mut part = vec![0; 1 << 16];
@@ -84,7 +112,7 @@ impl SharedFile {
         let stamps = self.stamps();
         self.changing.take_if(|(before, _)| *before != stamps);
         let (_, since) = self.changing.get_or_insert((stamps, Instant::now()));
-        if since.elapsed() < STILL {
+        if since.elapsed() < STILL || self.open_to_append().is_err_and(|e| system::is_held(&e)) {
             return Ok(None);
         }
         self.changing = None;
@@ -96,7 +124,7 @@ impl SharedFile {
             self.seen = self.seen.map(|[named, _]| [named, stamps[1]]);
             return Ok(Some(Saved::Bytes(bytes)));
         }
-        self.read().map(Some)
+        self.unless_held(|file| file.read().map(Some))
     }
 
     fn read(&mut self) -> io::Result<Saved> {
@@ -110,7 +138,7 @@ impl SharedFile {
 
     /// Adds bytes at the end, unless the file has changed. Returns whether it did.
     pub fn append(&mut self, bytes: &[u8]) -> io::Result<bool> {
-        let Some(mut file) = if_found(File::options().append(true).open(&self.path))? else {
+        let Some(mut file) = self.unless_held(|file| file.open_to_append())? else {
             return Ok(false);
         };
         let Some([Some((length, _)), replaced]) = self.seen.filter(|_| !self.has_changed()) else {
@@ -120,16 +148,18 @@ impl SharedFile {
         self.digest.update(bytes);
         let after = stamp(file.metadata()).filter(|&(now, _)| now == length + bytes.len() as u64);
         self.seen = after.map(|after| [Some(after), replaced]);
-        self.unsynced.get_or_insert((file, Instant::now()));
+        self.unsynced.get_or_insert_with(Instant::now);
         Ok(true)
     }
 
     /// Sends to the disk what has been appended, if it has waited for so long.
     pub fn sync(&mut self, after: Duration) -> io::Result<()> {
-        match self.unsynced.take_if(|(_, oldest)| oldest.elapsed() >= after) {
-            Some((file, _)) => file.sync_data(),
-            None => Ok(()),
+        if self.unsynced.take_if(|oldest| oldest.elapsed() >= after).is_some()
+            && let Some(file) = self.unless_held(|file| file.open_to_append())?
+        {
+            system::sync(&file)?;
         }
+        Ok(())
     }
 
     /// Makes `bytes` the file, unless it has changed. Returns whether it did.
@@ -140,43 +170,27 @@ impl SharedFile {
             self.sync(Duration::ZERO)?;
             return Ok(!self.has_changed());
         }
-        // Under the lock one name is enough, and the next run clears up after one that was killed.
-        let draft = self.path.with_added_extension("sorting");
-        let _ = fs::remove_file(&draft);
-        let is_replaced = self.replace_by_way_of(&draft, bytes);
-        match is_replaced {
-            Ok(true) => self.digest = digest,
-            _ => drop(fs::remove_file(&draft)),
+        let is_replaced = self.unless_held(|file| file.rename_over(bytes))?;
+        if is_replaced {
+            self.digest = digest;
         }
-        is_replaced
+        Ok(is_replaced)
     }
 
-    fn replace_by_way_of(&mut self, draft: &Path, bytes: &[u8]) -> io::Result<bool> {
-        let mut new = File::create_new(draft)?;
-        new.write_all(bytes)?;
-        // A rename needs no right to write the file, so that is asked for here.
-        let old = if_found(File::options().read(true).append(true).open(&self.path))?;
-        if let Some(old) = &old {
-            // Some file systems have no permissions to copy.
-            let _ = new.set_permissions(old.metadata()?.permissions());
+    fn rename_over(&mut self, bytes: &[u8]) -> io::Result<bool> {
+        let mut draft = Draft::named(&self.path, &self.path.with_added_extension("sorting"))?;
+        draft.write_all(bytes)?;
+        let old = self.open_to_append()?.filter(|_| system::REPLACES_OPEN_FILES);
+        let mut written = None;
+        let is_replaced = draft.finish_if(|draft| {
+            written = stamp(fs::metadata(draft));
+            self.compare().map(|()| !self.has_changed())
+        })?;
+        if let Some([before, _]) = self.seen.filter(|_| is_replaced) {
+            self.replaced = old.map(|old| (old, before));
+            self.seen = Some([written, self.replaced.as_ref().and(before)]);
+            self.unsynced = None;
         }
-        new.sync_all()?;
-        let written = stamp(new.metadata());
-        self.compare()?;
-        let Some([before, _]) = self.seen.filter(|_| !self.has_changed()) else { return Ok(false) };
-        fs::rename(draft, &self.path)?;
-        // This makes the new name durable, on the systems that can open a folder.
-        let _ = self.path.parent().map(|folder| File::open(folder)?.sync_all());
-        self.replaced = old.map(|old| (old, before));
-        self.seen = Some([written, before]);
-        self.unsynced = None;
-        Ok(true)
-    }
-}
-
-pub(super) fn if_found<T>(result: io::Result<T>) -> io::Result<Option<T>> {
-    match result {
-        Err(cause) if cause.kind() == ErrorKind::NotFound => Ok(None),
-        result => result.map(Some),
+        Ok(is_replaced)
     }
 }

@@ -19,8 +19,10 @@ pub use picture::{Picture, Size};
 use super::Data;
 use super::summary::{Group, Question, Summary, in_words, is_column};
 use crate::Setting;
-use crate::error::{Error, Result, bad_input, too_large};
+use crate::disk;
+use crate::error::{Result, bad_input, too_large};
 use crate::puzzle::Puzzle;
+use crate::sweep::Table;
 
 /// The greatest value that is drawn.
 const MAX_VALUE: f64 = 1e300;
@@ -154,7 +156,8 @@ impl Figure {
 
     /// Writes the picture to a file whose name ends in `.pdf`, `.svg` or `.png`.
     pub fn save(&self, path: &Path) -> Result<()> {
-        std::fs::write(path, self.draw(Picture::of(path)?)?).map_err(Error::file(path))
+        Table::refuse_to_replace(path)?;
+        disk::write(path, &self.draw(Picture::of(path)?)?)
     }
 }
 

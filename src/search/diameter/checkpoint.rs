@@ -146,6 +146,24 @@ impl Checkpoint {
     }
 }
 
+/// Deletes a checkpoint's own files, and then its folder, unless the user keeps something there.
+/// What cannot be deleted only takes up space.
+pub fn remove_checkpoint(folder: &Path) {
+    let is_own = |name: &str| {
+        let Some((stem, extension)) = name.split_once('.') else { return false };
+        let writer = extension.strip_prefix("unfinished-");
+        stem.len() == 16
+            && stem.bytes().all(|digit| digit.is_ascii_hexdigit())
+            && (extension == EXTENSION || writer.is_some_and(|it| it.parse::<usize>().is_ok()))
+    };
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        if entry.file_name().to_str().is_some_and(is_own) {
+            let _ = fs::remove_file(entry.path());
+        }
+    }
+    let _ = fs::remove_dir(folder);
+}
+
 /// A file without its checksum, if that is right.
 fn read_whole(path: &Path) -> Option<Vec<u8>> {
     let mut bytes = fs::read(path).ok()?;
@@ -168,7 +186,7 @@ impl Saving {
         let mut finish = || -> io::Result<()> {
             self.file.write_all(&self.checksum.digest().to_le_bytes())?;
             self.file.flush()?;
-            self.file.get_ref().sync_all()?;
+            crate::system::sync(self.file.get_ref())?;
             fs::rename(&self.unfinished, &self.path)
         };
         finish().map_err(Error::file(&self.path))

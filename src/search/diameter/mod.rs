@@ -44,6 +44,7 @@ mod tests;
 mod whole;
 
 use self::checkpoint::Checkpoint;
+pub use self::checkpoint::remove_checkpoint;
 use self::graph::Graph;
 use self::idle::Trimmed;
 pub use self::options::Options;

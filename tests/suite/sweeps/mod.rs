@@ -8,6 +8,7 @@ mod export;
 mod grids;
 mod memory;
 mod overnight;
+mod own_files;
 mod plots;
 mod sheets;
 mod spreadsheets;
@@ -16,6 +17,8 @@ mod tables;
 mod worst_cases;
 
 use std::process::Command;
+
+use itertools::Itertools;
 
 use crate::common::{Run, command};
 
@@ -47,6 +50,21 @@ impl Folder {
     /// The standard output of a run that succeeds.
     fn run(&self, arguments: &str) -> String {
         self.expect(arguments, 0, "").stdout
+    }
+
+    /// Runs the binary after some commands of the shell, such as `ulimit`.
+    #[cfg(unix)]
+    fn run_after(&self, commands: &str, arguments: &str) -> Run {
+        let script = format!("{commands}; exec \"$0\" {arguments}");
+        let mut shell = Command::new("sh");
+        shell.args(["-c", &script, env!("CARGO_BIN_EXE_inglenook")]).current_dir(&self.0);
+        shell.output().unwrap().into()
+    }
+
+    /// The names in a folder within it, in order.
+    fn list(&self, name: &str) -> Vec<String> {
+        let entries = std::fs::read_dir(self.path(name)).unwrap();
+        entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).sorted().collect()
     }
 
     fn read(&self, name: &str) -> String {

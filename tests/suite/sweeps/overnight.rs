@@ -167,10 +167,8 @@ fn a_checkpoint_is_taken_up_and_then_removed() {
 fn a_full_disk_loses_no_row() {
     let folder = Folder::new();
     let sweep_within = |blocks: usize| {
-        let script = format!("trap '' XFSZ; ulimit -f {blocks}; exec \"$0\" {GRID} --out t.csv");
-        let mut shell = Command::new("sh");
-        shell.args(["-c", &script, env!("CARGO_BIN_EXE_inglenook")]).current_dir(&folder.0);
-        let run = Run::from(shell.output().unwrap());
+        let full = format!("trap '' XFSZ; ulimit -f {blocks}");
+        let run = folder.run_after(&full, &format!("{GRID} --out t.csv"));
         assert!(run.code == 2 && run.stderr.contains("t.csv"), "{run:?}");
         folder.whole_lines()
     };

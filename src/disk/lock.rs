@@ -1,24 +1,22 @@
-//! The sole right to write a table.
+//! The sole right to write a table or a folder.
 //!
-//! The lock is on an empty file beside the table, and not on the table, which others may read and
-//! which is now and then replaced.
+//! The lock is on an empty file of its own, since others may read what it guards, and that is now
+//! and then replaced.
 
 use std::fs::{self, File, TryLockError};
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use same_file::Handle;
 
-pub(super) struct Lock {
+pub struct Lock {
     path: PathBuf,
     _file: Handle,
 }
 
 impl Lock {
-    /// The lock of `table`, unless another process has it.
-    pub fn take(table: &Path) -> io::Result<Option<Self>> {
-        let name = table.file_name().unwrap_or_default().display();
-        let path = table.with_file_name(format!(".{name}.sweep-lock"));
+    /// Makes and locks the file at `path`, unless another has its lock. It goes with the lock.
+    pub fn take(path: PathBuf) -> io::Result<Option<Self>> {
         loop {
             let file = File::options().append(true).read(true).create(true).open(&path)?;
             if is_anothers(file.try_lock()) {
@@ -39,7 +37,7 @@ impl Drop for Lock {
     }
 }
 
-/// Any other failure means that the file system has no locks, and a sweep must do without.
+/// Any other failure means that the file system has no locks, and a job must do without.
 fn is_anothers(attempt: Result<(), TryLockError>) -> bool {
     matches!(attempt, Err(TryLockError::WouldBlock))
 }
