@@ -27,12 +27,14 @@ pub struct Perimeter {
     price: Option<u64>,
     /// Whether it has every position that can reach a goal.
     complete: bool,
+    /// How many positions are within the radius. An interrupted level leaves others in the store.
+    within: usize,
 }
 
 impl Perimeter {
     pub fn new(keys: &Keys) -> Self {
         let distances = Store::new(keys.words());
-        Self { distances, radius: None, price: Some(FIRST_PRICE), complete: false }
+        Self { distances, radius: None, price: Some(FIRST_PRICE), complete: false, within: 0 }
     }
 
     pub fn bytes(&self) -> usize {
@@ -94,6 +96,7 @@ impl Perimeter {
             moves += layout.moves(&goal).count() as u64;
         }
         self.radius = Some(0);
+        self.within = self.distances.len();
         self.price = Some(moves * weight(layout));
     }
 
@@ -105,7 +108,7 @@ impl Perimeter {
         control: &Control,
     ) -> Result<()> {
         let full = AtomicBool::new(false);
-        let [expanded, tried, added] = [0; 3].map(AtomicU64::new);
+        let [expanded, tried] = [0; 2].map(AtomicU64::new);
         (0..self.distances.parts()).into_par_iter().try_for_each(|part| {
             let mut position = layout.sorted();
             let mut key = Vec::new();
@@ -115,22 +118,17 @@ impl Perimeter {
                 keys.read(known, &mut position);
                 steps.clear();
                 steps.extend(layout.moves(&position));
-                let mut new = 0;
                 for &step in &steps {
                     let back = make(layout, &mut position, step);
                     keys.write(&position, &mut key);
                     make(layout, &mut position, back);
-                    match self.distances.add(&key, radius as Value + 1) {
-                        Some(is_new) => new += u64::from(is_new),
-                        None => {
-                            full.store(true, Relaxed);
-                            return Ok(());
-                        }
+                    if self.distances.add(&key, radius as Value + 1).is_none() {
+                        full.store(true, Relaxed);
+                        return Ok(());
                     }
                 }
                 expanded.fetch_add(1, Relaxed);
                 tried.fetch_add(steps.len() as u64, Relaxed);
-                added.fetch_add(new, Relaxed);
             }
             Result::<()>::Ok(())
         })?;
@@ -138,11 +136,29 @@ impl Perimeter {
         // A level that did not fit leaves some true distances behind, and the radius as it was.
         if !full.into_inner() {
             let degree = tried.into_inner().div_ceil(expanded.into_inner().max(1));
-            let added = added.into_inner();
+            let added = (self.distances.len() - self.within) as u64;
+            self.within = self.distances.len();
             self.radius = Some(radius + 1);
             self.complete = added == 0;
             self.price = (added > 0).then(|| 2 * added * degree * weight(layout));
         }
         Ok(())
     }
+}
+
+#[test]
+fn a_level_that_is_interrupted_after_its_last_new_position_is_not_the_last() {
+    let layout = Layout::classic();
+    let goals = [layout.default_goal()];
+    let keys = Keys::new(&layout, crate::search::hashed::Kinds::told_apart_by(&layout, &goals));
+    let mut perimeter = Perimeter::new(&keys);
+    let grow = |it: &mut Perimeter| it.grow(&layout, &goals, &keys, 1 << 20, &Control::default());
+    grow(&mut perimeter).unwrap();
+    // This is what such an attempt leaves behind.
+    for (_, next) in layout.neighbours(&layout.sorted()) {
+        perimeter.distances.add(&keys.of(&next), 1);
+    }
+    grow(&mut perimeter).unwrap();
+    assert_eq!(perimeter.beyond(), Some(2));
+    assert!(perimeter.price().is_some());
 }

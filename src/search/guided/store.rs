@@ -53,6 +53,10 @@ impl Store {
         room * self.words * size_of::<u64>()
     }
 
+    pub fn len(&self) -> usize {
+        self.shards.iter().map(|shard| lock(shard).len).sum()
+    }
+
     pub fn get(&self, key: &[u64]) -> Option<Value> {
         let (shard, hash) = self.shard(key);
         let place = shard.find(key, hash).ok()?;
