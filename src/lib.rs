@@ -12,6 +12,8 @@ mod system;
 
 pub mod disk;
 
+mod formula;
+
 pub mod sheet;
 
 pub mod cluster;

@@ -45,6 +45,7 @@ settings! {
     Columns = "columns",
     Count = "count",
     Curve = "curve",
+    Digits = "digits",
     Engine = "engine",
     Format = "format",
     From = "from",

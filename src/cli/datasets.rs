@@ -15,7 +15,8 @@ pub struct DatasetArgs {
     /// Sweeps' tables, or any CSV tables that have the columns
     #[arg(value_name = "TABLE.csv", required = true)]
     tables: Vec<PathBuf>,
-    /// Keep only the rows with this value, such as s=3. It may be repeated
+    /// Keep only the rows with this value, such as s=3, wagons=5..9 or capacities=w,w,1. It may be
+    /// repeated
     #[arg(long = "where", value_name = "COLUMN=VALUE")]
     pub conditions: Vec<String>,
 }

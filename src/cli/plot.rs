@@ -20,9 +20,9 @@ pub struct Args {
     /// The column along the bottom
     #[arg(long, value_name = "COLUMN", default_value_t = Plot::default().x)]
     x: String,
-    /// The column up the side, of which the largest value for each x is drawn [default: diameter,
-    /// or worst in a table of worst cases]
-    #[arg(long, value_name = "COLUMN")]
+    /// The column up the side, or a formula such as 'diameter/w^2'. Its largest value for each x
+    /// is drawn [default: diameter, or worst in a table of worst cases]
+    #[arg(long, value_name = "FORMULA", allow_hyphen_values = true)]
     y: Option<String>,
     /// Draw a line for each value of these columns, or for each file with the word "table"
     #[arg(long, value_name = "COLUMN,...", value_delimiter = ',')]

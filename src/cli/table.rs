@@ -31,10 +31,13 @@ pub struct Args {
     /// Make a column for each value of this column
     #[arg(long, value_name = "COLUMN", default_value_t = Tabulation::default().columns)]
     columns: String,
-    /// The column whose largest value fills each cell [default: diameter, or worst in a table of
-    /// worst cases]
-    #[arg(long, value_name = "COLUMN")]
+    /// The column whose largest value fills each cell, or a formula such as 'diameter/w^2'
+    /// [default: diameter, or worst in a table of worst cases]
+    #[arg(long, value_name = "FORMULA", allow_hyphen_values = true)]
     value: Option<String>,
+    /// Round to N decimal places
+    #[arg(long, value_name = "N")]
+    digits: Option<usize>,
     #[command(flatten)]
     data: DatasetArgs,
     /// A row's name. Repeat it for each row, in their order
@@ -52,6 +55,7 @@ impl Args {
             rows: self.rows,
             columns: self.columns,
             value: datasets.value.clone(),
+            digits: self.digits,
             conditions: self.data.conditions,
             labels: self.labels,
         };

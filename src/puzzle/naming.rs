@@ -115,7 +115,14 @@ impl Tracks<'_> {
     /// The layout of a start that has names.
     fn named(&self, start: &str, tracks: &[Vec<Token>]) -> Result<Layout> {
         let words = tracks.iter().flatten().flat_map(ends).collect_vec();
-        if tracks.iter().flatten().any(|token| matches!(token, Token::Range(..))) {
+        if let Some(range) = tracks.iter().flatten().find(|it| matches!(it, Token::Range(..))) {
+            if let Some(end) = ends(range).find(|end| tokens::formula_in_w(end).is_some()) {
+                bad_input!(
+                    "{end} in a range needs {}, or else {}",
+                    Setting::Wagons,
+                    Setting::Names
+                );
+            }
             bad_input!("a range of names needs their order, which {} gives", Setting::Names);
         }
         if words.iter().any(|word| word.bytes().all(|digit| digit == b'0')) {

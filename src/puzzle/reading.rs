@@ -7,8 +7,9 @@ use super::names::Wagon;
 use super::pattern::{Pattern, Word};
 use super::position::Position;
 use super::sets::Set;
-use super::tokens::{self, Token, is_number};
+use super::tokens::{self, Token, formula_in_w, is_number};
 use crate::error::{Error, Result, bad_input};
+use crate::formula::Formula;
 use crate::setting::Setting;
 
 /// What the text is to give, which decides the advice.
@@ -112,7 +113,7 @@ impl Layout {
 
     fn read(&self, text: &str, wanted: Wanted) -> Result<Pattern> {
         if !text.contains('|')
-            && let Some(set) = Set::named(text)?
+            && let Some(set) = Set::named_on(text, self)?
         {
             return set.pattern(self);
         }
@@ -183,9 +184,18 @@ impl Layout {
     }
 
     fn range(&self, first: &str, last: &str) -> Result<Vec<Wagon>> {
+        // An end that is a formula gives a wagon's number, and then so may the other end.
+        let is_formula = |text| self.wagon_called(text).is_none() && formula_in_w(text).is_some();
+        let is_by_number = is_formula(first) || is_formula(last);
         let end = |text| match self.wagon_called(text) {
             Some(wagon) if self.alike(wagon).len() == 1 => Ok(wagon),
             Some(_) => bad_input!("several wagons are called {text}, so it cannot end a range"),
+            None if is_by_number && (is_formula(text) || is_number(text)) => {
+                match Formula::parse(text, &["w"])?.count(&[("w", self.wagons())])? {
+                    number if (1..=self.wagons()).contains(&number) => Ok((number - 1) as Wagon),
+                    _ => bad_input!("{text} is not among the wagons 1 to {}", self.wagons()),
+                }
+            }
             None => Err(self.unknown(text, &[])),
         };
         let (first, last) = (end(first)?, end(last)?);
@@ -252,7 +262,7 @@ impl Layout {
         match wanted {
             Wanted::Position => format!("type a position such as '{example}'"),
             Wanted::Pattern => format!(
-                "type a pattern such as '{example}', or anywhere, sorted, shuffled, train or train:K"
+                "type a pattern such as '{example}', or anywhere, sorted, reversed, shuffled, train or train:K"
             ),
         }
     }
@@ -260,7 +270,7 @@ impl Layout {
     /// Whether `text` could be a pattern if there were other tracks, or another number of wagons.
     fn is_well_formed(&self, text: &str) -> bool {
         if !text.contains('|') {
-            return matches!(Set::named(text), Ok(Some(_)));
+            return matches!(Set::named_on(text, self), Ok(Some(_)));
         }
         let is_wagon = |text: &str| match self.names() {
             Some(_) => self.read_text(text, &mut Vec::new()).is_some(),
@@ -268,7 +278,9 @@ impl Layout {
         };
         let is_sound = |token: &Token| match *token {
             Token::Text(text) => is_wagon(text),
-            Token::Range(first, last) => is_wagon(first) && is_wagon(last),
+            Token::Range(first, last) => {
+                [first, last].into_iter().all(|end| is_wagon(end) || formula_in_w(end).is_some())
+            }
             Token::Any | Token::Run => true,
         };
         tokens::tracks(text).is_ok_and(|tracks| tracks.iter().flatten().all(is_sound))

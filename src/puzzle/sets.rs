@@ -8,6 +8,7 @@ use super::names::Wagon;
 use super::pattern::{Pattern, Word};
 use super::position::Position;
 use crate::error::{Result, bad_input};
+use crate::formula::Formula;
 
 /// A set that has a word. They fill the longest siding or pile first, and of equal ones the last,
 /// so that the order in which the tracks are given changes no distance.
@@ -25,6 +26,8 @@ pub enum Set {
     Anywhere,
     /// `sorted`: the wagons in order.
     Sorted,
+    /// `reversed`: the shape of `sorted`, with the wagons in the opposite order.
+    Reversed,
     /// `shuffled`: the shape of `sorted`, in any order.
     Shuffled,
     /// `train`: the shape of `sorted`, with only the longest track's wagons named.
@@ -36,19 +39,30 @@ pub enum Set {
 impl Set {
     /// The set that `text` names, in any letter case, or `None` if it is no such word.
     pub fn named(text: &str) -> Result<Option<Self>> {
-        let text = text.trim();
-        if let Some((word, length)) = text.split_once(':')
-            && word.trim().eq_ignore_ascii_case("train")
-        {
-            return match length.trim().parse() {
-                Ok(length) => Ok(Some(Self::TrainOf(length))),
-                Err(_) => {
-                    bad_input!("train: must be followed by a number of wagons, as in train:5")
-                }
-            };
+        Self::named_with(text, &[])
+    }
+
+    /// The same, where the K of `train:K` may be a formula in the w, h and s of `layout`.
+    pub fn named_on(text: &str, layout: &Layout) -> Result<Option<Self>> {
+        let mut sizes = vec![("w", layout.wagons()), ("s", layout.tracks() - 1)];
+        sizes.extend(layout.headshunt().map(|h| ("h", h)));
+        Self::named_with(text, &sizes)
+    }
+
+    fn named_with(text: &str, sizes: &[(&str, usize)]) -> Result<Option<Self>> {
+        if let Some(length) = Self::train_length(text) {
+            return Ok(Some(Self::TrainOf(length?.count(sizes)?)));
         }
-        let plain = [Self::Anywhere, Self::Sorted, Self::Shuffled, Self::Train];
-        Ok(plain.into_iter().find(|set| text.eq_ignore_ascii_case(&set.to_string())))
+        let plain = [Self::Anywhere, Self::Sorted, Self::Reversed, Self::Shuffled, Self::Train];
+        Ok(plain.into_iter().find(|set| text.trim().eq_ignore_ascii_case(&set.to_string())))
+    }
+
+    /// K, if `text` is `train:K`.
+    pub(crate) fn train_length(text: &str) -> Option<Result<Formula>> {
+        let (word, length) = text.split_once(':')?;
+        let advice = "train: takes a number of wagons, as in train:5 or train:w-3";
+        let length = || Formula::parse_count(length).map_err(|error| error.within(advice));
+        word.trim().eq_ignore_ascii_case("train").then(length)
     }
 
     /// The set on this layout. It fails only if that is empty, as `train:K` can be.
@@ -58,6 +72,10 @@ impl Set {
         match self {
             Self::Anywhere => Ok(Pattern::anywhere(layout)),
             Self::Sorted => Ok(Pattern::like(&sorted)),
+            Self::Reversed => {
+                let last = (layout.wagons() - 1) as Wagon;
+                Ok(Pattern::of_words(&sorted, |wagon| Word::naming(layout, last - wagon)))
+            }
             Self::Shuffled => Ok(Pattern::of_words(&sorted, |_| Word::Any)),
             Self::Train => {
                 let first = (layout.wagons() - layout.room(longest)) as Wagon;
@@ -112,6 +130,7 @@ impl fmt::Display for Set {
         match self {
             Self::Anywhere => out.write_str("anywhere"),
             Self::Sorted => out.write_str("sorted"),
+            Self::Reversed => out.write_str("reversed"),
             Self::Shuffled => out.write_str("shuffled"),
             Self::Train => out.write_str("train"),
             Self::TrainOf(length) => write!(out, "train:{length}"),

@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use crate::error::{Result, bad_input};
+use crate::formula::{Formula, MAX_LENGTH};
 
 /// Marks of a free space: the hyphen, and what typesetters turn it into.
 const DASHES: [char; 4] = ['-', '–', '—', '−'];
@@ -14,7 +15,7 @@ const CLOSING: [char; 3] = [']', ')', '}'];
 pub(super) enum Token<'a> {
     /// A name or a number, or several with no spaces between them.
     Text(&'a str),
-    /// `1..5`.
+    /// `1..5`, or `w-1..1`.
     Range(&'a str, &'a str),
     /// `?`.
     Any,
@@ -24,7 +25,9 @@ pub(super) enum Token<'a> {
 
 /// The tokens of each track, in writing order.
 pub(super) fn tracks(text: &str) -> Result<Vec<Vec<Token<'_>>>> {
-    if text.contains(OPENING) || text.contains(CLOSING) {
+    let has_formulas = text.contains("..") && text.contains(['w', 'W']);
+    let is_list_bracket = |letter| OPENING.contains(&letter) || CLOSING.contains(&letter);
+    if text.contains(|letter| is_list_bracket(letter) && !(has_formulas && "()".contains(letter))) {
         let advice = without_brackets(text);
         bad_input!("tracks are separated by |, and have no brackets; type '{advice}'");
     }
@@ -58,15 +61,37 @@ fn is_separator(letter: char) -> bool {
 
 /// The first token of `text`, and what follows it.
 fn text_or_range(text: &str) -> Result<(Token<'_>, &str)> {
-    let (first, rest) = split_word(text);
-    let Some(rest) = rest.trim_start().strip_prefix("..") else {
+    let opens_range = |(_, rest): &(&str, &str)| rest.trim_start().starts_with("..");
+    let (first, rest) = split_formula(text).filter(opens_range).unwrap_or_else(|| split_word(text));
+    let Some(rest) = rest.trim_start().strip_prefix("..").map(str::trim_start) else {
         return Ok((Token::Text(first), rest));
     };
-    let (last, rest) = split_word(rest.trim_start());
+    let (last, rest) = split_formula(rest).unwrap_or_else(|| split_word(rest));
     if first.is_empty() || last.is_empty() {
         bad_input!("a range has a wagon at each end, as in 1..5");
     }
     Ok((Token::Range(first, last), rest))
+}
+
+/// `text` as a formula, if it is one in which w occurs.
+pub(super) fn formula_in_w(text: &str) -> Option<Formula> {
+    let formula = text.contains(['w', 'W']).then(|| Formula::parse(text, &["w"]))?;
+    formula.ok().filter(|formula| !formula.variables().is_empty())
+}
+
+/// The formula in w with which `text` starts, if it does. Outside its brackets it ends where a word
+/// would, except at a dash that subtracts.
+fn split_formula(text: &str) -> Option<(&str, &str)> {
+    let mut depth = 0;
+    let mut ends_formula = |&(at, letter): &(usize, char)| {
+        depth += i32::from(letter == '(') - i32::from(letter == ')');
+        text[at..].starts_with("..")
+            || depth <= 0 && (is_separator(letter) || "?*".contains(letter))
+    };
+    let letters = text.char_indices().take(MAX_LENGTH + 1).take_while(|it| !ends_formula(it));
+    let length = letters.map(|(_, letter)| letter.len_utf8()).sum();
+    let formula = text[..length].trim_end_matches(DASHES);
+    formula_in_w(formula).map(|_| text.split_at(formula.len()))
 }
 
 fn split_word(text: &str) -> (&str, &str) {

@@ -16,12 +16,16 @@ pub enum Dataset {
 }
 
 impl Dataset {
-    /// Reads a CSV file. Unless it is a sweep's table, its header is the line with these `columns`.
+    /// Reads a CSV file. Unless it is a sweep's table, its header is the line with these `columns`,
+    /// or failing that with the first of them, since the others may be formulas.
     pub fn read(path: &Path, columns: &[&str]) -> Result<Self> {
         let bytes = std::fs::read(path).map_err(Error::file(path))?;
         let read = Table::parse_if_any(&bytes).and_then(|table| match table {
             Some(table) => Ok(Self::Sweep(table)),
-            None => Sheet::parse(&bytes, columns).map(Self::Other),
+            None if Sheet::has_header(&bytes, columns) => {
+                Sheet::parse(&bytes, columns).map(Self::Other)
+            }
+            None => Sheet::parse(&bytes, &columns[..columns.len().min(1)]).map(Self::Other),
         });
         read.map_err(|error| error.within(path.display()))
     }

@@ -8,6 +8,7 @@ mod export;
 mod figures;
 #[cfg(feature = "plot")]
 mod folder;
+mod label;
 mod plan;
 #[cfg(feature = "plot")]
 mod plot;

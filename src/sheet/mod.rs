@@ -161,6 +161,16 @@ impl Sheet {
         }
     }
 
+    /// The column that a variable of a formula stands for: that of its name, or for w the wagons,
+    /// and for h the headshunt.
+    pub(crate) fn variable(&self, name: &str) -> Result<Option<usize>> {
+        match (self.find(name)?, &*name.trim().to_lowercase()) {
+            (None, "w") => self.find("wagons"),
+            (None, "h") => self.find("headshunt"),
+            (column, _) => Ok(column),
+        }
+    }
+
     /// The column of this name, which must be there.
     pub fn column(&self, name: &str) -> Result<usize> {
         match self.find(name)? {

@@ -2,14 +2,20 @@
 
 use std::fmt;
 
-use num_bigint::BigUint;
+use num_bigint::{BigInt, BigUint, Sign};
 
 use crate::error::{Result, bad_input};
+use crate::formula::{Number, Rounding};
 
 /// What may stand between thousands, apart from the point and the comma.
 const GAPS: [char; 6] = [' ', '\u{a0}', '\u{2009}', '\u{202f}', '\'', '’'];
 /// The largest exponent that is read. The counts of 10,000 wagons have fewer digits.
 const MAX_EXPONENT: i32 = 100_000;
+
+/// The most decimal places that are written out. A tinier number is given an exponent.
+const MAX_PLACES: i32 = 99;
+/// The digits of a float that outlast the roundings in a formula.
+const FLOAT_DIGITS: i32 = 12;
 
 /// What the rest of a file says about a number such as `1.234`.
 #[derive(Clone, Copy)]
@@ -90,6 +96,33 @@ impl Decimal {
         }
     }
 
+    /// Its value in a formula. One that does not show its units has been rounded, so is not exact.
+    pub(crate) fn to_number(&self) -> Number {
+        let sign = if self.negative { Sign::Minus } else { Sign::Plus };
+        let digits = || BigInt::from_biguint(sign, self.digits.clone());
+        let exact = (-MAX_PLACES..=0).contains(&self.exponent).then(digits);
+        let exact = exact.and_then(|digits| Number::decimal(digits, self.exponent));
+        exact.unwrap_or_else(|| Number::Float(self.to_f64()))
+    }
+
+    /// A finite `number` to `places` decimal places. A float gives no more digits than it is good for.
+    pub(crate) fn rounded(number: &Number, places: usize, rounding: Rounding) -> Self {
+        let mut exponent = -(places as i32);
+        let mut exact = number.clone();
+        if let Number::Float(value) = number {
+            exponent =
+                exponent.max(value.abs().log10().floor().max(-1e3) as i32 + 1 - FLOAT_DIGITS);
+            let text = format!("{value:.*e}", FLOAT_DIGITS as usize + 2);
+            let Self { negative, digits, exponent } = text.parse().expect("a finite float");
+            let sign = if negative { Sign::Minus } else { Sign::Plus };
+            exact = Number::decimal(BigInt::from_biguint(sign, digits), exponent).expect("exact");
+        }
+        let scaled = Number::decimal(1.into(), -exponent).and_then(|scale| exact.times(&scale));
+        let digits = scaled.and_then(|scaled| scaled.round(rounding).to_whole()).expect("exact");
+        let (sign, digits) = digits.into_parts();
+        Self { negative: sign == Sign::Minus, digits, exponent }
+    }
+
     /// How many decimal places it shows.
     pub fn places(&self) -> usize {
         usize::try_from(-self.exponent).unwrap_or(0)
@@ -108,9 +141,8 @@ impl std::str::FromStr for Decimal {
 impl fmt::Display for Decimal {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let sign = if self.negative { "-" } else { "" };
-        // A tiny number is given an exponent, and not all its zeros.
-        let digits =
-            format!("{:0>width$}", self.digits.to_string(), width = self.places().min(99) + 1);
+        let width = self.places().min(MAX_PLACES as usize) + 1;
+        let digits = format!("{:0>width$}", self.digits.to_string());
         let (point, exponent) = match digits.len().checked_sub(self.places()) {
             Some(point @ 1..) if self.exponent <= 0 => (point, String::new()),
             _ => (1, format!("E{:+03}", self.exponent + digits.len() as i32 - 1)),

@@ -8,12 +8,14 @@ use itertools::Itertools;
 use xxhash_rust::xxh64::xxh64;
 
 use super::job::Question;
-use super::range::Ranges;
 use super::sets::Sets;
 use super::slice::Slice;
 use crate::error::{Error, Result, bad_input, too_large};
+use crate::formula::Ranges;
 use crate::puzzle::{Layout, MAX_CAPACITY, MAX_TRACKS, MAX_WAGONS, Puzzle};
-use crate::setting::Setting::{self, ByShape, Headshunt, NoDiameter, SidingCount, Wagons};
+use crate::setting::Setting::{
+    self, ByShape, Headshunt, NoDiameter, Piles, SidingCount, Sidings, Wagons,
+};
 use crate::theory;
 
 /// The most combinations that the grids of one sweep may have, puzzles or not.
@@ -116,7 +118,7 @@ impl Grid {
         let mut defaults = defaults.clone();
         if let Some(tracks) = own.sidings.as_ref().or(own.piles.as_ref()) {
             (defaults.sidings, defaults.piles) = (None, None);
-            defaults.s.take_if(|_| tracks.entries() > 1);
+            defaults.s.take_if(|_| tracks.entries().len() > 1);
         }
         if own.no_diameter == Some(true) || own.by_shape == Some(true) {
             (defaults.no_diameter, defaults.by_shape) = (None, None);
@@ -169,12 +171,8 @@ impl Grid {
             grid.each_slice(|slice| {
                 combinations = combinations.saturating_add(slice.len());
                 tracks = tracks.saturating_add(slice.len().saturating_mul(slice.tracks));
-                if combinations > MAX_COMBINATIONS || tracks > MAX_TRACKS_IN_ALL {
-                    too_large!(
-                        "the grid has more than the limit of {MAX_COMBINATIONS} combinations, or of {MAX_TRACKS_IN_ALL} tracks in all; narrow {Wagons}, {Headshunt}, {SidingCount} or the capacities"
-                    );
-                }
-                Ok(())
+                let fits = combinations <= MAX_COMBINATIONS && tracks <= MAX_TRACKS_IN_ALL;
+                if fits { Ok(()) } else { Err(too_many()) }
             })?;
         }
         Ok(())
@@ -235,46 +233,103 @@ impl Grid {
         xxh64(text.as_bytes(), self.seed.unwrap_or(0))
     }
 
-    /// Visits the combinations for each w and s that has any.
+    /// The sidings or the piles.
+    fn tracks(&self) -> Ranges {
+        let given = self.piles.as_ref().or(self.sidings.as_ref());
+        given.cloned().unwrap_or_else(|| Ranges::of(Layout::classic().sidings()))
+    }
+
+    /// Visits the combinations for each w and s that has any, and for each h if they depend on it.
     fn each_slice(&self, mut visit: impl FnMut(&Slice) -> Result<()>) -> Result<()> {
+        let tracks = self.tracks();
+        let is_by_headshunt = self.piles.is_none() && tracks.depends_on("h");
+        // Formulas take their time even where they leave no combination, so count the cases first.
+        let mut cases = 0;
+        self.each_case(|_, _, headshunts| {
+            let headshunts = headshunts.iter().flatten().filter(|_| is_by_headshunt);
+            cases += headshunts.map(|range| range.size_hint().0).sum::<usize>().max(1);
+            if cases > MAX_COMBINATIONS { Err(too_many()) } else { Ok(()) }
+        })?;
+
+        self.each_case(|w, counts, headshunts| {
+            let mut visit_with = |headshunts, sizes: &[(&str, usize)]| {
+                let setting = if self.piles.is_some() { Piles } else { Sidings };
+                let sidings = tracks.at(sizes).map_err(|error| error.within(setting))?;
+                let mut slice = Slice { wagons: w, tracks: 1, headshunts, sidings };
+                if slice.sidings.iter().any(RangeInclusive::is_empty) || slice.len() == 0 {
+                    return Ok(());
+                }
+                let mut tracks = slice.sidings.iter().chain(slice.headshunts.iter().flatten());
+                if tracks.any(|range| *range.end() > MAX_CAPACITY) {
+                    too_large!(
+                        "the grid goes past the limit of {MAX_CAPACITY} on a track's capacity"
+                    );
+                }
+                for s in counts.clone() {
+                    slice.tracks = s + 1;
+                    visit(&slice)?;
+                }
+                Ok(())
+            };
+            let s = *counts.start();
+            match headshunts {
+                Some(headshunts) if is_by_headshunt => (headshunts.into_iter().flatten())
+                    .try_for_each(|h| {
+                        visit_with(Some(vec![h..=h]), &[("w", w), ("h", h), ("s", s)])
+                    }),
+                _ => visit_with(headshunts, &[("w", w), ("s", s)]),
+            }
+        })
+    }
+
+    /// Visits each w with each range of s, and with the headshunts of an inglenook. Where a
+    /// capacity depends on s, each value of s is a range of its own.
+    fn each_case(
+        &self,
+        mut visit: impl FnMut(usize, Span, Option<Vec<Span>>) -> Result<()>,
+    ) -> Result<()> {
         let classic = Layout::classic();
-        let given = |ranges: &Option<Ranges>, classic: &[usize]| {
-            ranges.clone().unwrap_or_else(|| Ranges::of(classic))
+        let given = |ranges: &Option<Ranges>, classic: usize| {
+            ranges.clone().unwrap_or_else(|| Ranges::of(&[classic]))
         };
-        let wagons = given(&self.wagons, &[classic.wagons()]);
-        let headshunt = given(&self.headshunt, &classic.capacities()[..1]);
-        let sidings = self.piles.clone().unwrap_or_else(|| given(&self.sidings, classic.sidings()));
-        let listed_s = sidings.entries() - usize::from(self.piles.is_some());
-        let s = given(&self.s, &[listed_s]);
-        if wagons.depends_on_wagons() {
-            bad_input!("{Wagons}: the number of wagons cannot depend on w");
-        }
-        if sidings.entries() > 1 && s != Ranges::of(&[listed_s]) {
-            bad_input!(
-                "{SidingCount}: the capacities have an entry for each track, so s is {listed_s}; for every choice of s capacities give one range, such as 1..5"
-            );
-        }
-        if wagons.at(0).iter().any(|range| *range.end() > MAX_WAGONS) {
+        let tracks = self.tracks();
+        let listed_s = tracks.entries().len() - usize::from(self.piles.is_some());
+        let wagons = given(&self.wagons, classic.wagons());
+        let headshunt = given(&self.headshunt, classic.capacities()[0]);
+        let siding_counts = given(&self.s, listed_s);
+        let is_by_s = tracks.depends_on("s") || headshunt.depends_on("s");
+
+        let wagons = wagons.at(&[]).map_err(|error| error.within(Wagons))?;
+        if wagons.iter().any(|range| *range.end() > MAX_WAGONS) {
             too_large!("{Wagons}: the grid goes past the limit of {MAX_WAGONS} wagons");
         }
-        for w in wagons.at(0).into_iter().flatten() {
-            let headshunts = self.piles.is_none().then(|| headshunt.at(w));
-            let mut slice = Slice { wagons: w, tracks: 1, headshunts, sidings: sidings.at(w) };
-            if slice.sidings.iter().any(RangeInclusive::is_empty) || slice.len() == 0 {
-                continue;
+        for w in wagons.into_iter().flatten() {
+            let mut counts = siding_counts.at(&[("w", w)]).map_err(|it| it.within(SidingCount))?;
+            if tracks.entries().len() > 1 && counts != [listed_s..=listed_s] {
+                bad_input!(
+                    "{SidingCount}: the capacities have an entry for each track, so s is {listed_s}; for every choice of s capacities give one range, such as 1..5"
+                );
             }
-            let mut tracks = slice.sidings.iter().chain(slice.headshunts.iter().flatten());
-            if tracks.any(|range| *range.end() > MAX_CAPACITY) {
-                too_large!("the grid goes past the limit of {MAX_CAPACITY} on a track's capacity");
-            }
-            if s.at(w).iter().any(|range| *range.end() >= MAX_TRACKS) {
+            if counts.iter().any(|range| *range.end() >= MAX_TRACKS) {
                 too_large!("{SidingCount}: the grid goes past the limit of {MAX_TRACKS} tracks");
             }
-            for s in s.at(w).into_iter().flatten() {
-                slice.tracks = s + 1;
-                visit(&slice)?;
+            if is_by_s {
+                counts = counts.into_iter().flatten().map(|s| s..=s).collect();
+            }
+            for counts in counts {
+                let sizes = [("w", w), ("s", *counts.start())];
+                let headshunts = self.piles.is_none().then(|| headshunt.at(&sizes)).transpose();
+                visit(w, counts, headshunts.map_err(|error| error.within(Headshunt))?)?;
             }
         }
         Ok(())
     }
+}
+
+type Span = RangeInclusive<usize>;
+
+fn too_many() -> Error {
+    Error::TooLarge(format!(
+        "the grid has more than the limit of {MAX_COMBINATIONS} combinations, or of {MAX_TRACKS_IN_ALL} tracks in all; narrow {Wagons}, {Headshunt}, {SidingCount} or the capacities"
+    ))
 }

@@ -13,6 +13,7 @@ use super::grid::Combination;
 use super::job::{Job, Question, graph_of};
 use super::read::memory_of_rows;
 use super::row::{key, layout_cell};
+use super::sets::Sets;
 use super::{Experiment, Grid, Row, Table, TableFile};
 use crate::analysis::Status;
 use crate::control::Control;
@@ -143,6 +144,11 @@ impl Listing<'_> {
     }
 }
 
+/// The layout whose search gives the row of `layout`.
+fn searched(layout: &Layout, sets: Option<&Sets>) -> Layout {
+    if sets.is_some_and(Sets::depend_on_headshunt) { layout.clone() } else { graph_of(layout) }
+}
+
 /// A job for each graph and question, the cheapest first.
 fn jobs(asked: BTreeSet<(Layout, Question)>, control: &Control) -> Result<Vec<Job>> {
     let mut graphs: BTreeMap<(Layout, Question), Vec<Layout>> = BTreeMap::new();
@@ -150,7 +156,7 @@ fn jobs(asked: BTreeSet<(Layout, Question)>, control: &Control) -> Result<Vec<Jo
     while let Some((layout, question)) = asked.next() {
         // One row answers all the questions about a whole graph, and the last asks the most.
         if question.sets().is_some() || asked.peek().is_none_or(|(next, _)| *next != layout) {
-            graphs.entry((graph_of(&layout), question)).or_default().push(layout);
+            graphs.entry((searched(&layout, question.sets()), question)).or_default().push(layout);
         }
     }
     let mut jobs = Vec::with_capacity(graphs.len());
@@ -308,12 +314,12 @@ impl Sweep {
         if jobs.is_empty() {
             return (Vec::new(), jobs);
         }
-        let searched =
-            table.rows().filter(|row| row.status() == Status::Exact && row.is_coherent());
-        let searched = searched.into_group_map_by(|row| (graph_of(row.layout()), row.sets()));
+        let exact = table.rows().filter(|row| row.status() == Status::Exact && row.is_coherent());
+        let exact = exact
+            .into_group_map_by(|row| (searched(row.layout(), row.sets().as_ref()), row.sets()));
         let mut twins = Vec::new();
         jobs.retain_mut(|Job { graph, question, layouts, .. }| {
-            let rows = searched.get(&(graph.clone(), question.sets().cloned()));
+            let rows = exact.get(&(graph.clone(), question.sets().cloned()));
             let twin = rows.into_iter().flatten().find(|row| question.is_searched_in(row));
             let Some(twin) = twin.filter(|_| *question != Question::Counts) else { return true };
             twins.extend(layouts.iter().map(|layout| twin.for_twin(layout)));

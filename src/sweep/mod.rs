@@ -18,7 +18,6 @@
 mod experiment;
 mod grid;
 mod keys;
-mod range;
 mod sets;
 mod slice;
 
@@ -41,6 +40,7 @@ mod schedule;
 mod shard;
 mod timings;
 
+pub use crate::formula::Ranges;
 pub use answer::{Answer, Graph, WorstCase};
 pub use columns::{Kind, LAYOUT_FIELDS};
 pub use experiment::Experiment;
@@ -48,7 +48,6 @@ pub use file::TableFile;
 pub use grid::{Filter, Grid, MAX_COMBINATIONS};
 pub use job::Finished;
 pub use list::Sweep;
-pub use range::Ranges;
 pub use row::Row;
 pub use schedule::{Headway, Watcher};
 pub use shard::{MAX_SHARDS, Shard};

@@ -1,11 +1,10 @@
 //! The starts and goals of a worst case, in words that fit many layouts.
 
-use super::range::End;
 use crate::error::Result;
-use crate::puzzle::{Layout, Pattern};
+use crate::puzzle::{Layout, Pattern, Set};
 use crate::setting::Setting;
 
-/// Two patterns as they were typed. The K of `train:K` may depend on w.
+/// Two patterns as they were typed.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct Sets {
     pub from: String,
@@ -33,10 +32,8 @@ impl Sets {
     }
 
     fn read<T>(&self, layout: &Layout, read: fn(&Layout, &str) -> Result<T>) -> Result<[T; 2]> {
-        let set = |text: &str, setting: Setting| {
-            let set = for_wagons(text, layout.wagons()).and_then(|text| read(layout, &text));
-            set.map_err(|error| error.within(setting))
-        };
+        let set =
+            |text, setting: Setting| read(layout, text).map_err(|error| error.within(setting));
         Ok([set(&self.from, Setting::From)?, set(&self.to, Setting::To)?])
     }
 
@@ -44,14 +41,10 @@ impl Sets {
     pub fn name_tracks(&self) -> bool {
         self.from.contains('|') || self.to.contains('|')
     }
-}
 
-/// `text`, with the K of `train:K` worked out. Values below 0 become 0, which is no train either.
-fn for_wagons(text: &str, w: usize) -> Result<String> {
-    match text.split_once(':') {
-        Some((word, length)) if word.trim().eq_ignore_ascii_case("train") => {
-            Ok(format!("train:{}", End::parse(length)?.at(w).max(0)))
-        }
-        _ => Ok(text.into()),
+    /// Whether the length of a train depends on h, so that a headshunt longer than w matters.
+    pub fn depend_on_headshunt(&self) -> bool {
+        let lengths = [&self.from, &self.to].into_iter().filter_map(|it| Set::train_length(it));
+        lengths.flatten().any(|length| length.variables().contains(&"h"))
     }
 }

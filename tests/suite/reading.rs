@@ -21,10 +21,17 @@ fn ranges_and_wildcards_read_as_meant() {
         ("*|*|*|*12", "* | * | * | * 12"),
         ("*|*|?12?|11*", "* | * | ? 12 ? | 11 *"),
         ("*|*|*|--*-3..3", "* | * | * | * 3"),
+        ("*|*|w..w-1-|-w/2+1..min(w, 5)*", "* | * | 12 11 | 7 6 5 *"),
+        ("*|*|*|1*(W-1)/2..4", "* | * | * | 1 * 5 4"),
+        ("train:w-2h+s-4", "* | * | * | 1 2 3"),
+        ("reversed", "| 12 | 11 10 9 8 7 | 6 5 4 3 2 1"),
     ] {
         assert_eq!(shown(&twelve, text), meant);
     }
     assert_eq!(shown(&Layout::classic(), "*|*|*|*12"), "* | * | * | * 1 2");
+    let named = |names: &[&str]| Layout::cards(3, &[3, 3]).unwrap().with_names(names).unwrap();
+    assert_eq!(shown(&named(&["a", "b", "c"]), "|w..1"), "| c b a");
+    assert_eq!(shown(&named(&["w", "x", "y"]), "|w..y"), "| w x y");
 }
 
 #[test]
@@ -43,6 +50,8 @@ fn a_refusal_says_what_to_type() {
         ("distances --to '*|*|*|1-5'", "1..5"),
         ("distances --to '*|*|*|1 – 5'", "1..5"),
         ("distances --to '*|*|*|1..'", "as in 1..5"),
+        ("distances --to '*|*|*|w+1..w'", "w+1 is not among the wagons 1 to 8"),
+        ("solve --piles 3,3,1 --from 'w..1||'", "w in a range needs --wagons"),
         ("distances --to 51237", "'* | * | * | 5 1 2 3 7'"),
         ("distances --to '|||45678'", "type * on the tracks"),
         ("distances --to shufled", "shuffled"),

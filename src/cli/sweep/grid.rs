@@ -16,7 +16,7 @@ pub struct GridArgs {
     /// Take every choice of s sidings, or of s + 1 piles, from one range
     #[arg(short, long, value_name = "RANGES")]
     s: Option<Ranges>,
-    /// The sidings: one range with -s, or else an entry for each [default: 3,3,5]
+    /// The sidings: one range with -s, or else an entry for each, such as w-h+1,w-h+1 [default: 3,3,5]
     #[arg(short = 'm', long, value_name = "RANGES")]
     sidings: Option<Ranges>,
     /// Play Cards in Piles: one range with -s, or else an entry for each pile, such as w-1,w-1,1
@@ -37,7 +37,7 @@ pub struct GridArgs {
     /// Add the radius and the mean distance
     #[arg(long)]
     by_shape: bool,
-    /// Tabulate worst cases from these starts: anywhere, shuffled or a pattern [default with --to:
+    /// Tabulate worst cases from these starts: anywhere, shuffled, reversed or a pattern [default with --to:
     /// anywhere]
     #[arg(long, value_name = "SET", allow_hyphen_values = true)]
     from: Option<String>,

@@ -5,10 +5,14 @@ mod write;
 use std::collections::BTreeSet;
 
 use super::Data;
-use super::summary::{Key, Question, in_words};
+use super::label::Label;
+use super::summary::{Key, Largest, Question, in_words};
+use crate::Setting;
 use crate::error::{Result, too_large};
+use crate::formula::Rounding;
 
 const MAX_CELLS: usize = 1_000_000;
+const MAX_DIGITS: usize = 99;
 
 /// The largest `value` for each row and each column.
 ///
@@ -30,8 +34,10 @@ pub struct Tabulation {
     pub rows: Vec<String>,
     /// The column whose values give the columns.
     pub columns: String,
-    /// The column that fills the cells.
+    /// The column that fills the cells, or a formula in the columns and in w, h and s.
     pub value: String,
+    /// The decimal places to round to. A lower bound is rounded down.
+    pub digits: Option<usize>,
     /// Only the rows that meet all of these count. Each is `COLUMN=VALUE`.
     pub conditions: Vec<String>,
     /// A name for each row, or none at all.
@@ -44,13 +50,14 @@ impl Default for Tabulation {
             rows: Vec::new(),
             columns: "wagons".into(),
             value: "diameter".into(),
+            digits: None,
             conditions: Vec::new(),
             labels: Vec::new(),
         }
     }
 }
 
-/// The largest value among the rows behind one cell. A number has all the digits that it was given.
+/// The largest value among the rows behind one cell.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Cell {
     /// No row has a value.
@@ -72,7 +79,10 @@ pub struct Crosstab {
     across: String,
     headings: Vec<String>,
     rows: Vec<(Vec<String>, Vec<Cell>)>,
+    /// The words that say which row is which, as LaTeX.
+    latex_stubs: Vec<Vec<String>>,
     is_divided: bool,
+    is_rounded: bool,
     remarks: Vec<String>,
 }
 
@@ -98,6 +108,9 @@ impl Crosstab {
 impl Tabulation {
     /// Works out the cells.
     pub fn crosstab<T: Data>(&self, tables: &[(&str, &T)]) -> Result<Crosstab> {
+        if self.digits > Some(MAX_DIGITS) {
+            too_large!("{}: the limit is {MAX_DIGITS} decimal places", Setting::Digits);
+        }
         let question = Question {
             across: &self.columns,
             is_numeric: false,
@@ -115,28 +128,40 @@ impl Tabulation {
         }
 
         let has_names = self.rows.is_empty() || summary.groups[0].name.is_some();
-        let mut rows = Vec::new();
+        let own_name = match &summary.formula {
+            Some(formula) => Label::formula(formula),
+            None => Label::text(&in_words(&self.value)),
+        };
+        let (mut rows, mut latex_stubs) = (Vec::new(), Vec::new());
         for group in &summary.groups {
             let stub = if has_names {
-                vec![group.name.clone().unwrap_or_else(|| in_words(&self.value))]
+                vec![group.name.as_ref().unwrap_or(&own_name).clone()]
             } else {
-                group.values.iter().map(|value| value.text.clone()).collect()
+                group.values.iter().map(|value| Label::text(&value.text)).collect()
             };
             let cell = |place: &&Key| match group.places.get(place) {
                 None => Cell::Empty,
                 Some(largest) => match &largest.value {
                     None => Cell::Unknown,
-                    Some(value) if largest.exact => Cell::Exact(value.text.clone()),
-                    Some(value) => Cell::AtLeast(value.text.clone()),
+                    Some(value) if largest.exact => {
+                        Cell::Exact(value.text(self.digits, Rounding::Nearest))
+                    }
+                    Some(value) => Cell::AtLeast(value.text(self.digits, Rounding::Down)),
                 },
             };
+            let (stub, latex) = stub.into_iter().map(|label| (label.text, label.latex)).unzip();
             rows.push((stub, places.iter().map(cell).collect()));
+            latex_stubs.push(latex);
         }
+        let mut values = summary.groups.iter().flat_map(|group| group.places.values());
+        let is_float = |largest: &Largest| largest.value.iter().any(|it| !it.number.is_exact());
         Ok(Crosstab {
             stub: if has_names { vec![String::new()] } else { self.rows.clone() },
             across: self.columns.clone(),
             headings: places.iter().map(|place| place.text.clone()).collect(),
             rows,
+            latex_stubs,
+            is_rounded: self.digits.is_some() || summary.formula.is_some() && values.any(is_float),
             is_divided: !self.rows.is_empty(),
             remarks: summary.remarks,
         })

@@ -6,6 +6,7 @@ use num_bigint::BigInt;
 use super::{Cell, Crosstab};
 use crate::Setting;
 use crate::error::{Result, bad_input};
+use crate::report::label::latex;
 use crate::report::summary::in_words;
 
 /// A sequence in the form that the OEIS takes.
@@ -71,17 +72,14 @@ impl Crosstab {
         let (left, right) = (self.stub.len(), self.headings.len());
         let mut text =
             format!("\\begin{{tabular}}{{{}{}}}\n\\hline\n", "l".repeat(left), "r".repeat(right));
-        let across = latex(&in_words(&self.across));
+        let across = latex_heading(&self.across);
         text += &format!("{}\\multicolumn{{{right}}}{{c}}{{{across}}} \\\\\n", "& ".repeat(left));
         text += &format!("\\cline{{{}-{}}}\n", left + 1, left + right);
-        let stub = self.stub.iter().map(|column| in_words(column));
-        text += &line(&mut chain(stub, self.headings.clone()).map(|heading| latex(&heading)));
+        let stub = self.stub.iter().map(|column| latex_heading(column));
+        text += &line(&mut chain(stub, self.headings.iter().map(|heading| latex(heading))));
         text += "\\hline\n";
-        for (stub, cells) in &self.rows {
-            text += &line(&mut chain(
-                stub.iter().map(|word| latex(word)),
-                cells.iter().map(Cell::latex),
-            ));
+        for (stub, (_, cells)) in self.latex_stubs.iter().zip(&self.rows) {
+            text += &line(&mut chain(stub.iter().cloned(), cells.iter().map(Cell::latex)));
         }
         text + "\\hline\n\\end{tabular}\n"
     }
@@ -110,6 +108,12 @@ impl Crosstab {
                 "a b-file is one sequence, so it takes no {}; {} picks one",
                 Setting::Rows,
                 Setting::Where
+            );
+        }
+        if self.is_rounded {
+            bad_input!(
+                "a b-file has exact terms, so it takes no {}, and no irrational values",
+                Setting::Digits
             );
         }
         let mut text = String::new();
@@ -149,29 +153,9 @@ fn markdown(text: &str) -> String {
     escaped.replace(r" \\ ", r" \ ")
 }
 
-fn latex(text: &str) -> String {
-    if text.starts_with('-') && text.parse::<f64>().is_ok() {
-        return format!("${text}$");
-    }
-    let mut escaped = String::new();
-    for c in text.chars() {
-        match c {
-            '#' | '$' | '%' | '&' | '_' | '{' | '}' => escaped.extend(['\\', c]),
-            // After `\\` the first two would be its options, and the others join in ligatures.
-            '[' | '*' | '`' => escaped.extend(['{', c, '}']),
-            '-' if escaped.ends_with('-') => escaped += "{}-",
-            '\\' => escaped += r"\textbackslash{}",
-            '^' => escaped += r"\textasciicircum{}",
-            '~' => escaped += r"\textasciitilde{}",
-            '"' => escaped += r"\texttt{\symbol{34}}",
-            '<' | '>' | '|' => escaped.extend(['$', c, '$']),
-            '−' => escaped += "$-$",
-            '≤' => escaped += r"$\leq$",
-            '≥' => escaped += r"$\geq$",
-            _ => escaped.push(if c.is_control() { ' ' } else { c }),
-        }
-    }
-    escaped
+/// A column's name. That of the number of sidings is a variable.
+fn latex_heading(column: &str) -> String {
+    if column == "s" { "$s$".into() } else { latex(&in_words(column)) }
 }
 
 /// A spreadsheet would run a cell that starts as a formula does, unless an apostrophe leads.

@@ -6,6 +6,7 @@ use itertools::Itertools;
 use plotters::coord::ranged1d::{KeyPointHint, NoDefaultFormatting, Ranged, ValueFormatter};
 
 use super::text::{self, SMALL};
+use crate::formula::SUPERSCRIPTS;
 
 /// The part of an axis that is left free beyond the values, at each end.
 const MARGIN: f64 = 0.04;
@@ -41,10 +42,8 @@ fn decimal(digits: i64, power: i32) -> f64 {
     format!("{digits}e{power}").parse().expect("a float")
 }
 
-pub const SUPERSCRIPTS: [char; 10] = ['⁰', '¹', '²', '³', '⁴', '⁵', '⁶', '⁷', '⁸', '⁹'];
-
 /// A whole number, raised.
-pub fn superscript(number: &str) -> String {
+fn superscript(number: &str) -> String {
     let raised = |c: char| c.to_digit(10).map_or('⁻', |digit| SUPERSCRIPTS[digit as usize]);
     number.chars().map(raised).collect()
 }

@@ -59,7 +59,7 @@ const IN_MOVES: [&str; 8] = [
 pub struct Plot {
     /// The column along the bottom.
     pub x: String,
-    /// The column up the side.
+    /// The column up the side, or a formula in the columns and in w, h and s.
     pub y: String,
     /// The columns whose values give the lines. The word `table` gives a line for each table.
     pub by: Vec<String>,
@@ -175,7 +175,11 @@ impl Plot {
         let mut summary = question.answer(tables)?;
         let mut series = Vec::new();
         for group in &summary.groups {
-            let label = group.name.clone().unwrap_or_else(|| question.label(&group.values));
+            let label = match (&group.name, &summary.formula) {
+                (Some(name), _) => name.text.clone(),
+                (None, Some(formula)) if self.by.is_empty() => formula.to_string(),
+                (None, _) => question.label(&group.values),
+            };
             series.push(Series { label, points: self.points(group)? });
         }
         if self.log_y {
@@ -186,8 +190,8 @@ impl Plot {
 
         let is_largest =
             summary.groups.iter().flat_map(|group| group.places.values()).any(|at| at.rows > 1);
-        let y_label =
-            format!("{}{}", if is_largest { "largest " } else { "" }, axis_label(&self.y));
+        let value = summary.formula.map_or_else(|| axis_label(&self.y), |it| it.to_string());
+        let y_label = format!("{}{value}", if is_largest { "largest " } else { "" });
         Ok(Figure {
             names_its_lines: !(self.by.is_empty() && self.labels.is_empty() && guides.is_empty()),
             series,
@@ -220,7 +224,7 @@ impl Plot {
         let mut points = Vec::new();
         for (x, largest) in &group.places {
             let Some(y) = &largest.value else { continue };
-            let point = Point { x: x.float(), y: y.float(), exact: largest.exact };
+            let point = Point { x: x.float(), y: y.number.to_f64(), exact: largest.exact };
             for (column, value) in [(&self.x, point.x), (&self.y, point.y)] {
                 if value.abs() > MAX_VALUE {
                     too_large!("a value of {column} is past the limit of {MAX_VALUE:e}");

@@ -2,7 +2,9 @@
 
 use itertools::Itertools;
 
+use crate::formula::Formula;
 use crate::puzzle::Layout;
+use crate::report::label::Label;
 
 /// A capacity, as a function of w.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -29,19 +31,19 @@ impl Length {
         }
     }
 
-    fn text(self) -> String {
-        match self {
+    fn label(self) -> Label {
+        let text = match self {
             Self::WagonsPlus(0) => "w".into(),
-            Self::WagonsPlus(more @ 1..) => format!("w + {more}"),
-            Self::WagonsPlus(less) => format!("w − {}", -less),
+            Self::WagonsPlus(more) => format!("w{more:+}"),
             Self::Fixed(capacity) => capacity.to_string(),
-        }
+        };
+        Label::formula(&Formula::parse(&text, &["w"]).expect("it is a formula"))
     }
 }
 
 /// The family, if there are three layouts or more, and each track is fixed or keeps step with w.
 /// The layouts' sidings or piles ascend.
-pub fn family(layouts: &[&Layout]) -> Option<String> {
+pub fn family(layouts: &[&Layout]) -> Option<Label> {
     let by_size = layouts.iter().unique().sorted_by_key(|layout| layout.wagons()).collect_vec();
     let [_, .., before, last] = by_size[..] else { return None };
     let tracks = last.capacities().iter().zip(before.capacities());
@@ -54,9 +56,9 @@ pub fn family(layouts: &[&Layout]) -> Option<String> {
         let capacities = layout.capacities().iter().map(|&capacity| capacity as isize);
         layout.puzzle() == last.puzzle() && expected.eq(capacities)
     };
-    let sidings = sidings.iter().sorted().map(|length| length.text()).join(", ");
+    let sidings = Label::join(sidings.iter().sorted().map(|length| length.label()), ", ");
     layouts.iter().all(belongs).then(|| match headshunt {
-        [headshunt] => format!("h = {}, sidings {sidings}", headshunt.text()),
-        _ => format!("piles {sidings}"),
+        [headshunt] => Label::join([headshunt.label().equated_to("h"), sidings], ", sidings "),
+        _ => Label::join([Label::text("piles"), sidings], " "),
     })
 }

@@ -17,22 +17,15 @@ pub struct Key {
 }
 
 impl Key {
-    /// A number with all the digits that it was given.
-    pub fn number(number: &Decimal) -> Self {
-        let text = number.to_string();
-        // Whole numbers that one float stands for are told apart by their length and then their text.
-        Self { numbers: vec![number.to_f64(), text.len() as f64], text }
-    }
-
-    /// The same without needless digits, so that 3 and 3.0 are one key.
+    /// A number without needless digits, so that 3 and 3.0 are one key.
     pub fn value(number: &Decimal) -> Self {
         let value = number.to_f64();
-        let is_short = value.abs() < 1e15;
-        if is_short {
-            Self { numbers: vec![value], text: value.to_string() }
-        } else {
-            Self::number(number)
+        if value.abs() < 1e15 {
+            return Self { numbers: vec![value], text: value.to_string() };
         }
+        // Whole numbers that one float stands for are told apart by their length and then their text.
+        let text = number.to_string();
+        Self { numbers: vec![value, text.len() as f64], text }
     }
 
     /// The place of one of several tables.

@@ -7,16 +7,18 @@ mod reading;
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 
-use itertools::Itertools;
+use itertools::{Itertools, chain};
 
+use super::label::Label;
 use super::{Data, View};
 use crate::Setting;
 use crate::error::{Result, bad_input};
+use crate::formula::Formula;
 use crate::puzzle::Layout;
 use crate::sheet::{Line, Sheet, is_heading};
 use crate::sweep::{LAYOUT_FIELDS, Table};
 pub use key::Key;
-use reading::{Reader, Reading};
+use reading::{Reader, Reading, Value};
 
 /// The word that stands, among columns, for the table that a row is in.
 const TABLE: &str = "table";
@@ -27,6 +29,7 @@ pub struct Question<'a> {
     pub across: &'a str,
     /// Whether those places must be numbers.
     pub is_numeric: bool,
+    /// A column, or a formula in the columns.
     pub value: &'a str,
     /// The columns that give the line.
     pub by: &'a [String],
@@ -39,7 +42,7 @@ pub struct Question<'a> {
 #[derive(Clone, Debug)]
 pub struct Largest {
     /// `None` if no row has a value yet.
-    pub value: Option<Key>,
+    pub value: Option<Value>,
     /// False if a row might have a larger one.
     pub exact: bool,
     pub rows: usize,
@@ -51,7 +54,7 @@ pub struct Group {
     /// Its values in those columns.
     pub values: Vec<Key>,
     /// A name that says it better: the user's, or that of a family of layouts.
-    pub name: Option<String>,
+    pub name: Option<Label>,
     pub places: BTreeMap<Key, Largest>,
 }
 
@@ -64,6 +67,8 @@ pub struct Summary {
     pub puzzles: BTreeSet<String>,
     /// Whether some table has a column `wagons`.
     pub has_wagons: bool,
+    /// The value as a formula, unless it is a column.
+    pub formula: Option<Formula>,
 }
 
 pub fn is_column(name: &str, column: &str) -> bool {
@@ -95,6 +100,7 @@ struct Tally<'a> {
     /// For each remark, the rows that it is true of.
     remarks: BTreeMap<String, usize>,
     puzzles: BTreeSet<String>,
+    formula: Option<Formula>,
 }
 
 impl Tally<'_> {
@@ -119,6 +125,7 @@ impl Question<'_> {
             |(remark, rows)| format!("{rows} row{} {remark}", if rows == 1 { "" } else { "s" });
         summary.remarks.extend(tally.remarks.into_iter().map(counted));
         summary.puzzles = tally.puzzles;
+        summary.formula = tally.formula;
 
         tally
             .groups
@@ -179,14 +186,17 @@ impl Question<'_> {
     fn reads(&self, column: &str) -> bool {
         let tested = self.conditions.iter().filter_map(|it| Some(it.split_once('=')?.0));
         let named = self.by.iter().map(String::as_str).chain(tested);
-        let mut read = named.chain([self.across, self.value, "puzzle"]).chain(reading::BESIDES);
-        read.any(|name| is_column(name, column))
+        let mut read = named.chain([self.across, "puzzle", "wagons", "headshunt", "s"]);
+        read.any(|name| is_column(name, column)) || Reader::may_read(self.value, column)
     }
 
     fn gather<'a>(&self, source: &'a Source, place: usize, tally: &mut Tally<'a>) -> Result<()> {
         let sheet = &source.sheet;
         let across = sheet.column(self.across)?;
         let reader = Reader::new(sheet, self.value)?;
+        if let Reader::Formula(formula, _) = &reader {
+            tally.formula = Some(formula.clone());
+        }
         let puzzle = sheet.find("puzzle")?;
         let by = |name: &String| (!is_column(name, TABLE)).then(|| sheet.column(name)).transpose();
         let by: Vec<Option<usize>> = self.by.iter().map(by).try_collect()?;
@@ -202,8 +212,8 @@ impl Question<'_> {
                 continue;
             };
             let (value, exact) = match reader.read(row)? {
-                Reading::Exact(value) => (Some(Key::number(&value)), true),
-                Reading::AtLeast(bound) => (Some(Key::number(&bound)), false),
+                Reading::Exact(value) => (Some(value), true),
+                Reading::AtLeast(bound) => (Some(bound), false),
                 Reading::Unknown => (None, false),
                 Reading::Disconnected => {
                     tally.remark("with a disconnected graph, and so no diameter, left out".into());
@@ -231,7 +241,8 @@ impl Question<'_> {
             group.layouts.extend(source.layouts.get(n));
             let largest =
                 group.places.entry(key).or_insert(Largest { value: None, exact: true, rows: 0 });
-            largest.value = largest.value.take().max(value);
+            largest.value =
+                chain(largest.value.take(), value).max_by(|a, b| a.number.cmp(&b.number));
             largest.exact &= exact;
             largest.rows += 1;
         }
@@ -246,14 +257,14 @@ impl Question<'_> {
     }
 
     /// A name for every group, or for none.
-    fn names(&self, groups: &BTreeMap<Vec<Key>, Gathered>) -> Result<Vec<String>> {
+    fn names(&self, groups: &BTreeMap<Vec<Key>, Gathered>) -> Result<Vec<Label>> {
         if !self.labels.is_empty() {
             if self.labels.len() != groups.len() {
                 let own =
                     groups.keys().map(|values| format!("{:?}", self.label(values))).join(", ");
                 bad_input!("{}: give one for each of {own}, in that order", Setting::Label);
             }
-            return Ok(self.labels.to_vec());
+            return Ok(self.labels.iter().map(|label| Label::text(label)).collect());
         }
         // A file's name seldom belongs in print. The layouts in it may have a better one.
         let family = |(values, group): (&Vec<Key>, &Gathered)| {
@@ -262,10 +273,10 @@ impl Question<'_> {
                     || LAYOUT_FIELDS.iter().any(|field| is_column(column, field))
             };
             let untold = self.by.iter().zip(values).filter(|(column, _)| !is_told(column));
-            let parts = std::iter::once(family::family(&group.layouts)?).chain(untold.map(part));
-            Some({ parts }.join("; "))
+            let untold = untold.map(|it| Label::text(&part(it)));
+            Some(Label::join(chain([family::family(&group.layouts)?], untold), "; "))
         };
-        let families: Option<Vec<String>> = groups.iter().map(family).collect();
+        let families: Option<Vec<Label>> = groups.iter().map(family).collect();
         Ok(families
             .filter(|names| self.is_by_table() && names.iter().all_unique())
             .unwrap_or_default())

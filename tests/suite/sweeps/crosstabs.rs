@@ -94,6 +94,75 @@ fn letter_case_and_spacing_make_no_new_row_and_totals_never_pass_for_data() {
 }
 
 #[test]
+fn a_formula_of_a_bound_is_a_bound_only_if_it_rises_with_it() {
+    let folder = Folder::new();
+    folder.write("t.csv", "wagons,headshunt,diameter\n2,2,5\n3,2,≥8\n4,2,\n");
+    let row = |flags: &str| {
+        let table = folder.run(&format!("table t.csv --where h=2 --format csv --value {flags}"));
+        table.lines().nth(1).unwrap().to_owned()
+    };
+    assert_eq!(row("diameter/w^2"), "diameter/w²,1.250000,≥0.888888,?");
+    assert_eq!(row("diameter/w^2 --digits 1"), "diameter/w²,1.3,≥0.8,?");
+    assert_eq!(row("'2diameter - wh'"), "2 diameter − w h,6,≥10,?");
+    for falls in ["1/diameter", "9-diameter", "'diameter mod 3'", "diameter*(1-w)", "0.5^diameter"]
+    {
+        assert!(row(falls).ends_with(",?,?"), "{falls}");
+    }
+    folder.expect("table t.csv --value diameter/girth", 2, "\"girth\" is not a column");
+}
+
+#[test]
+fn a_columns_name_beats_a_formula_and_counts_stay_exact_in_one() {
+    let folder = Folder::new();
+    let huge = "9".repeat(400);
+    folder.write("t.csv", format!("n,a-b,a,b,run time\n1,7,{huge},1,2.345\n"));
+    let cell = |flags: &str| {
+        let table = folder.run(&format!("table t.csv --columns n --format csv --value {flags}"));
+        table.trim_end().rsplit(',').next().unwrap().to_owned()
+    };
+    assert_eq!(cell("a-b"), "7");
+    assert_eq!(cell("a+b"), format!("1{}", "0".repeat(400)));
+    assert_eq!(cell("log10(a+b)"), "400");
+    assert_eq!(cell("ln(a)"), "921.034037");
+    assert_eq!(cell("run_time --digits 2"), "2.35");
+    assert_eq!(cell("run_time/1e9"), "0.00000000235");
+    folder.expect("table t.csv --columns n --value ln(a) --format bfile", 2, "exact terms");
+}
+
+#[test]
+fn conditions_take_ranges_and_formulas_and_capacities_in_any_order() {
+    let folder = Folder::new();
+    folder.run("sweep -w 2..5 -H 1..2 -m w-1..w,w,1 --no-diameter --out t.csv");
+    let kept = |condition: &str| {
+        let flags = "--value s --columns capacities --format csv";
+        let table = folder.run(&format!("table t.csv {flags} --where {condition}"));
+        table.lines().next().unwrap().replace("capacities,", "")
+    };
+    assert_eq!(kept("wagons=4..9"), "1 3 4,1 4 4,1 4 5,1 5 5");
+    assert_eq!(kept("capacities=w,w,1"), "1 2 2,1 3 3,1 4 4,1 5 5");
+    assert_eq!(kept("'capacities=4 1 3'"), "1 3 4");
+    assert_eq!(kept("capacities=1..9,1..2,2..3 --where h=w/2"), "1 1 2,1 2 2,1 2 3,1 3 3,1 3 4");
+    assert_eq!(kept("wagons=2,5 --where capacities=1,w,w-1"), "1 1 2,1 4 5");
+    folder.expect("table t.csv --where wagons=9..5", 2, "--where: the range 9..5 runs backwards");
+    folder.expect("table t.csv --value s --where wagons=4.5", 2, "nothing to show");
+}
+
+#[test]
+fn in_latex_the_products_names_are_mathematics_and_a_label_is_text() {
+    let folder = Folder::new();
+    folder.run("sweep -w 2..4 -H 1 -m w-1,w-1,1 --out t.csv");
+    for (flags, name) in [
+        ("--rows table", "$h = 1$, sidings $w - 1$, $w - 1$, $1$ &"),
+        ("--value ceil(w^2/2)", r"$\lceil w^2/2 \rceil$ & 2 & 5 & 8"),
+        ("--value log2(upper_bound)^10", r"$\log_{2}(\mbox{upper bound})^{10}$ &"),
+        ("--label '⌈w²/2⌉ - 1'", r"$\lceil$w$^2$/2$\rceil$ - 1 &"),
+    ] {
+        let table = folder.run(&format!("table t.csv --format latex {flags}"));
+        assert!(table.contains(name), "{table}");
+    }
+}
+
+#[test]
 fn the_users_text_stays_text() {
     let folder = Folder::new();
     folder.write("t.csv", "note,wagons,diameter\n=a|b_c & <i>50%,1,2\n[x]\\y^~,1,3\n");

@@ -35,6 +35,21 @@ fn layouts_that_differ_only_in_the_order_of_their_sidings_share_a_row() {
 #[test]
 fn capacities_may_depend_on_w() {
     assert_eq!(capacities("-w 7 -m 'w, W+2, w - 1, w/2, (w+1)/2, w/2-1'"), ["2 3 4 6 7 9"]);
+    assert_eq!(capacities("-w 7 -m 'min(w,2*max(w-3,1)), 2w/3, ⌈w/3⌉, w+1/2'"), ["3 4 7 7"]);
+}
+
+#[test]
+fn capacities_may_depend_on_h_and_s() {
+    assert_eq!(capacities("-w 5 -H 1..3 -m w-h+1,w-h+1"), ["5 5", "4 4", "3 3"]);
+    assert_eq!(capacities("-w 6 -H s-1 -s 2..3 -m w/s+h"), ["4 4", "4 4 4"]);
+    assert_eq!(capacities("-w 4 -s 1..2 --piles w/s"), ["4 4", "2 2 2"]);
+}
+
+#[test]
+fn whole_numbers_are_exact_where_floats_would_fall_short() {
+    let formulas =
+        "1/49*49, (0.1+0.7)*10, 64^(1/3), log10(1000), (2^70+w) mod 2^70, sqrt(10^40-1)/10^19-1/2";
+    assert_eq!(capacities(&format!("-w 2 -m '{formulas}'")), ["1 2 3 4 8 9"]);
 }
 
 #[test]
@@ -85,9 +100,13 @@ fn malformed_grids_are_refused_with_the_cause() {
         ("-w 5..2", "runs backwards"),
         ("-w 2..", "is not a number"),
         ("-w 2..w", "cannot depend on w"),
-        ("-m w/0", "is not a number"),
-        ("-m w+1/2", "is not a number"),
-        ("-m 2w", "is not a number"),
+        ("-H h", "cannot depend on h"),
+        ("--piles w,w,h", "--piles: h cannot depend on h"),
+        ("-m w/0", "w/0 has no value at w = 8"),
+        ("-m 2x", "is not a number"),
+        ("-m 'w w 1'", "write w,w,1 for a list"),
+        ("-m sqrt(3)^2", "too near a whole number"),
+        ("-w 2.9", "a range is written 2..9"),
         ("-m 5-3-3", "a dash subtracts"),
         ("-w 2-9", "2..9 for a range"),
         ("--by-shape --no-diameter", "--by-shape needs the searches"),
@@ -115,6 +134,8 @@ fn grids_past_a_limit_are_refused_without_being_listed() {
         ("-w 2 -H 1..1000000000", "5000000 combinations"),
         ("-w 2 -m 1..999999999,1..999999999,1..999999999", "5000000 combinations"),
         ("-w 1..10000 -s 1..9999 -m 1", "50000000 tracks"),
+        ("-w 1..10000 -H 1..w -m w-h..0", "5000000 combinations"),
+        ("-m 9^(9^9)", "1000000000"),
         ("-w 1..10001", "10000 wagons"),
         ("-w 1..99999999999999999999999", "10000 wagons"),
         ("-s 10000 -m 1", "10000 tracks"),

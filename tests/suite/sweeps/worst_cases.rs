@@ -62,6 +62,18 @@ fn a_layout_on_which_a_set_is_empty_is_skipped_and_counted() {
 }
 
 #[test]
+fn sets_may_depend_on_w_and_on_a_headshunt_that_is_longer_than_w() {
+    let folder = Folder::new();
+    let worst = |flags: &str| column(&folder.run(&format!("sweep {flags}")), "worst").join(" ");
+    let reversal = worst("-w 2..4 --piles 1,w,w --from '||w..1'");
+    assert_eq!(reversal, worst("-w 2..4 --piles 1,w,w --from reversed"));
+    assert!(reversal.ends_with(&worst("-w 4 --piles 1,4,4 --from '||4321'")));
+    let each = [(4, 1), (6, 3)].map(|(h, k)| worst(&format!("-w 3 -H {h} --to train:{k}")));
+    assert_ne!(each[0], each[1]);
+    assert_eq!(worst("-w 3 -H 4,6 --to train:h-3"), each.join(" "));
+}
+
+#[test]
 fn threads_shards_and_interruptions_give_the_same_bytes() {
     let folder = Folder::new();
     let whole = folder.run(&format!("{GRID} --threads 1"));
