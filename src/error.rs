@@ -41,7 +41,12 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 impl Error {
     /// For `map_err`: blames an I/O error on the file at `path`.
     pub fn file(path: impl Into<PathBuf>) -> impl FnOnce(io::Error) -> Self {
-        |source| Self::File { path: path.into(), source }
+        |source| match source.kind() {
+            io::ErrorKind::OutOfMemory => {
+                Self::TooLarge(format!("{}: it does not fit in memory", path.into().display()))
+            }
+            _ => Self::File { path: path.into(), source },
+        }
     }
 
     /// Whether the reader of the results has gone, as `head` does when it has seen enough.

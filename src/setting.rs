@@ -1,14 +1,17 @@
 //! The choices that a job is given, as messages name them.
 
 use std::fmt;
+use std::sync::OnceLock;
+
+static SPELLING: OnceLock<fn(Setting) -> String> = OnceLock::new();
 
 /// Declares [`Setting`] from a list of its variants and their names.
 macro_rules! settings {
     ($($setting:ident = $name:literal,)*) => {
         /// A choice that an error blames, or advises changing.
         ///
-        /// In a message it stands as its name between backticks, until a program
-        /// [respells](Self::respell) it as its own users know it: as a flag, say, or a keyword.
+        /// In a message it stands as its name between backticks, unless a program
+        /// [spells](Self::spell_as) it as its own users know it: as a flag, say, or a keyword.
         ///
         /// ```
         /// use inglenook::{Setting, puzzle::Layout};
@@ -79,7 +82,14 @@ settings! {
 }
 
 impl Setting {
-    /// `message`, with each setting in it written as `spelling` says.
+    /// Has all later messages of this process write their settings as `spelling` says. Only the
+    /// first call counts.
+    pub fn spell_as(spelling: fn(Self) -> String) {
+        SPELLING.get_or_init(|| spelling);
+    }
+
+    /// One `message`, with each setting in it written as `spelling` says. Unlike
+    /// [`spell_as`](Self::spell_as), this cannot tell a setting from the same text of a user's.
     pub fn respell(message: &str, spelling: impl Fn(Self) -> String) -> String {
         let mut message = message.to_owned();
         for &setting in Self::ALL {
@@ -91,6 +101,9 @@ impl Setting {
 
 impl fmt::Display for Setting {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        write!(out, "`{}`", self.name())
+        match SPELLING.get() {
+            Some(spelling) => out.write_str(&spelling(*self)),
+            None => write!(out, "`{}`", self.name()),
+        }
     }
 }

@@ -8,13 +8,18 @@ import_exception!(inglenook._results, TooLarge);
 import_exception!(inglenook._results, TimedOut);
 import_exception!(inglenook._results, InternalError);
 
-/// The exception for an error, with its settings called by their keywords.
-pub fn exception(error: Error) -> PyErr {
-    let message = Setting::respell(&error.to_string(), |setting| match setting {
+/// The keyword by which messages call a setting.
+pub fn keyword(setting: Setting) -> String {
+    match setting {
         Setting::From => "`starts`".into(),
         Setting::To => "`goals`".into(),
-        _ => setting.to_string(),
-    });
+        _ => format!("`{}`", setting.name()),
+    }
+}
+
+/// The exception for an error.
+pub fn exception(error: Error) -> PyErr {
+    let message = error.to_string();
     match error {
         Error::BadInput(_) => PyValueError::new_err(message),
         Error::TooLarge(_) => TooLarge::new_err(message),

@@ -13,14 +13,20 @@ mod layout;
 mod sweep;
 mod table;
 
-use pyo3::prelude::*;
-
-#[pymodule]
+#[pyo3::pymodule]
 mod _native {
+    use pyo3::prelude::*;
+
     #[pymodule_export]
     use super::{layout::Layout, layout::design, sweep::sweep, table::DistanceTable};
 
     #[pymodule_export]
     #[allow(non_upper_case_globals)]
     const __version__: &str = env!("CARGO_PKG_VERSION");
+
+    #[pymodule_init]
+    fn init(_module: &Bound<PyModule>) -> PyResult<()> {
+        inglenook::Setting::spell_as(crate::errors::keyword);
+        Ok(())
+    }
 }

@@ -64,8 +64,8 @@ pub fn sweep<'py>(
     let table = Job::new(Some(&limits))?.run_reporting(py, |control, reporter| {
         experiment.run_with_files(&control, &mut &*reporter)
     })?;
-    for remark in table.left_out().iter().chain(&table.contradictions()) {
-        warn(py, remark)?;
+    for remark in [table.left_out(), &table.faults(), &table.contradictions()].concat() {
+        warn(py, &remark)?;
     }
     from_json(py, &table.to_json())
 }

@@ -162,6 +162,14 @@ def test_a_sweep_resumes_its_table_and_keeps_the_notes(tmp_path: Path) -> None:
     assert path.read_text().count("mine") == 3
 
 
+def test_a_sweep_warns_of_a_new_row_that_disagrees_with_a_stored_one(tmp_path: Path) -> None:
+    path = tmp_path / "t.csv"
+    inglenook.sweep(wagons=3, piles="1,2,3", no_diameter=True, out=path)
+    path.write_text(path.read_text().replace(",36,", ",42,"))
+    with pytest.warns(RuntimeWarning, match="42"):
+        inglenook.sweep(wagons=3, piles="1,2,3", out=path)
+
+
 def test_a_sweep_of_worst_cases_from_an_experiment_file(tmp_path: Path) -> None:
     path = tmp_path / "experiment.toml"
     path.write_text('wagons = 5\nheadshunt = 3\nsidings = "3,3,5"\nfrom = "shuffled"')

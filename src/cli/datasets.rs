@@ -32,6 +32,7 @@ impl DatasetArgs {
     /// Reads the tables for the column `across`, and for `value` or else their main result.
     pub fn read(&self, across: &str, value: Option<&str>) -> Result<Datasets> {
         let columns = [across, value.unwrap_or("diameter")];
+        Table::check_files(&self.tables)?;
         let tables: Vec<Dataset> =
             self.tables.iter().map(|path| Dataset::read(path, &columns)).try_collect()?;
         let is_of_worst_cases = |table: &Table| table.kind() == Kind::WorstCases;

@@ -74,7 +74,9 @@ impl Args {
         }
         if self.dry_run {
             let Question { layout, starts, goals, .. } = &question;
-            let forecast = Forecast::of_distances(layout, starts, goals, &control)?;
+            let lists_all = self.each && self.at.is_none();
+            let forecast = if lists_all { Forecast::of_listing } else { Forecast::of_distances };
+            let forecast = forecast(layout, starts, goals, &control)?;
             output::forecast(out, self.format, &forecast, &control)?;
             return Ok(Answer::Yes);
         }

@@ -27,6 +27,7 @@ impl Args {
             note("Nothing was written.");
             Ok(Answer::No)
         };
+        Table::check_files(&self.tables.iter().chain(&self.out).collect_vec())?;
         let mut union = Table::default();
         let mut titles = Vec::new();
         for path in &self.tables {

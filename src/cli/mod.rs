@@ -30,7 +30,7 @@ use std::time::Duration;
 
 use clap::Parser;
 use inglenook::cluster::Launch;
-use inglenook::{Error, Result};
+use inglenook::{Error, Result, Setting};
 
 use self::destination::Destination;
 use self::ranks::Ranks;
@@ -117,6 +117,7 @@ impl Command {
 
 pub fn run() -> ExitCode {
     signals::listen();
+    Setting::spell_as(output::flag);
     let command = match Command::try_parse() {
         Ok(command) => command,
         Err(usage) => return ExitCode::from(explain(&usage)),

@@ -21,18 +21,22 @@ pub enum Format {
     Json,
 }
 
-/// A message of the library, with its settings called by their flags.
-pub fn with_flags(message: impl Display) -> String {
-    Setting::respell(&message.to_string(), |setting| match setting {
+/// The flag by which messages call a setting.
+pub fn flag(setting: Setting) -> String {
+    match setting {
         Setting::SidingCount => "-s".into(),
         _ => format!("--{}", setting.name().replace('_', "-")),
-    })
+    }
+}
+
+pub fn with_flags(message: impl Display) -> String {
+    message.to_string()
 }
 
 /// Writes a line to standard error, which, unlike `eprintln!`, may have been closed.
 pub fn note(line: impl Display) {
     if !super::ranks::is_silent() {
-        let _ = writeln!(io::stderr(), "{}", with_flags(line));
+        let _ = writeln!(io::stderr(), "{line}");
     }
 }
 

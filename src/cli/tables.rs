@@ -36,10 +36,7 @@ pub fn report_disagreements(table: &Table) -> bool {
 
 /// The same, with the rows whose own cells do not fit together.
 pub fn report_faults(table: &Table) -> bool {
-    let edited = table
-        .incoherent()
-        .map(|row| format!("the row of {row} disagrees with itself; delete it and sweep again"));
-    report_disagreements(table) | list("error", &edited.collect_vec())
+    list("error", &table.faults())
 }
 
 /// Names the rows that go against the paper, and says whether there are any.

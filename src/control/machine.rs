@@ -2,6 +2,7 @@
 
 use sysinfo::{CpuRefreshKind, Process, ProcessRefreshKind, ProcessesToUpdate, System};
 
+use super::groups::Groups;
 use crate::cluster::{Launch, number};
 use crate::system;
 
@@ -13,32 +14,39 @@ fn copies() -> usize {
     Launch::detect().map_or(1, |launch| launch.on_this_machine)
 }
 
-/// The cores that this process may run on, but no more than its share of the machine's, or than
-/// Slurm gave its task.
+/// The cores that this process may run on, but no more than Slurm gave its task, or than its share
+/// of those that all the copies have here.
 pub fn cores() -> usize {
-    let mut cores = std::thread::available_parallelism().map_or(1, usize::from);
-    if let Some(given @ 1..) = number("SLURM_CPUS_PER_TASK") {
-        cores = cores.min(given);
+    let given = |variable| number(variable).filter(|&cpus| cpus > 0);
+    let own = std::thread::available_parallelism().map_or(1, usize::from);
+    let copies = copies();
+    let mut allocated = vec![given("SLURM_CPUS_ON_NODE")];
+    // A copy's own cores may be its share, if it is bound, or else those of all.
+    if copies > 1 {
+        allocated.extend([Groups::of_this_process().cores(), cores_of_machine()]);
     }
-    if let copies @ 2.. = copies()
-        && let Ok(mut system) = System::new()
-    {
-        system.refresh_cpu_list(CpuRefreshKind::nothing());
-        cores = cores.min(system.cpus().len() / copies);
-    }
-    cores.max(1)
+    let shares = allocated.into_iter().flatten().map(|cores| cores / copies);
+    shares.chain(given("SLURM_CPUS_PER_TASK")).fold(own, usize::min).max(1)
 }
 
-/// This process's share of what the machine has free, or its control group, or its Slurm job,
+fn cores_of_machine() -> Option<usize> {
+    let mut system = System::new().ok()?;
+    system.refresh_cpu_list(CpuRefreshKind::nothing());
+    Some(system.cpus().len())
+}
+
+/// This process's share of what the machine has free, or its control groups, or its Slurm job,
 /// whichever is least. At least so many `ranks` share it. A system that does not tell sets no limit.
 pub fn free_memory(ranks: usize) -> u64 {
     let copies = copies().max(ranks) as u64;
-    let mut free = system::available_memory().unwrap_or(u64::MAX);
-    // A group's page cache gives way on demand, so only its resident set counts as used.
-    if let Some(group) = this_process(Process::cgroup_limits).flatten() {
-        free = free.min(group.total_memory.saturating_sub(group.rss));
-    }
+    let free = [system::available_memory(), Groups::of_this_process().free_memory()];
+    let free = free.into_iter().flatten().min().unwrap_or(u64::MAX);
     (free / copies).min(slurm_memory(copies).unwrap_or(u64::MAX))
+}
+
+/// What can be had at this moment by a thread that is running already.
+pub fn memory_at_hand() -> u64 {
+    free_memory(1).min(Addresses::left().map_or(u64::MAX, |Addresses(left)| left))
 }
 
 /// The share of one of so many `copies`. Slurm counts in MiB, and 0 means the whole node.
@@ -54,12 +62,12 @@ fn slurm_memory(copies: u64) -> Option<u64> {
     Some(of_node.into_iter().chain(of_cpus).min()?.saturating_mul(1 << 20))
 }
 
-fn this_process<T>(read: impl FnOnce(&Process) -> T) -> Option<T> {
+fn addresses_in_use() -> Option<u64> {
     let mut system = System::new().ok()?;
     let pid = sysinfo::get_current_pid().ok()?;
     let memory = ProcessRefreshKind::nothing().without_tasks().with_memory();
     system.refresh_processes_specifics(ProcessesToUpdate::Some(&[pid]), false, memory);
-    system.process(pid).map(read)
+    system.process(pid).map(Process::virtual_memory)
 }
 
 /// The bytes of address space that `ulimit -v` or `ulimit -d` leaves. Past them an allocation fails,
@@ -71,7 +79,7 @@ impl Addresses {
     /// What is left now, if there is such a limit.
     pub fn left() -> Option<Self> {
         let limit = system::address_limit()?;
-        Some(Self(limit.saturating_sub(this_process(Process::virtual_memory).unwrap_or(0))))
+        Some(Self(limit.saturating_sub(addresses_in_use().unwrap_or(0))))
     }
 
     /// The most threads that leave half of them for the job. A sweep has two for each worker.

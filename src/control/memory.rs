@@ -2,7 +2,7 @@
 
 use bytesize::ByteSize;
 
-use crate::error::{Result, bad_input};
+use crate::error::{Result, bad_input, too_large};
 
 /// The program itself, its buffers and its first threads.
 const BASE: u64 = 16 << 20;
@@ -36,6 +36,20 @@ pub fn rounded_up(bytes: u128) -> String {
     let unit = 1_u128 << (bytes.max(1).ilog2() / 10 * 10);
     let tenths = (10 * u128::from(bytes)).div_ceil(unit);
     ByteSize(u64::try_from(tenths * unit / 10).unwrap_or(u64::MAX)).to_string()
+}
+
+/// For a `job` that is no search, and has no limit of its own: refuses it if the machine, its
+/// control groups, Slurm or `ulimit` do not leave the `bytes` that it needs.
+pub fn check_free_memory(bytes: u128, job: &str) -> Result<()> {
+    // Asking would take longer than a small job does.
+    if bytes > (BASE / 8).into() {
+        let free = left_for_job(super::machine::memory_at_hand());
+        if bytes > free.into() {
+            let need = rounded_up(bytes);
+            too_large!("{job} needs {need} of memory, and only {} is free", ByteSize(free));
+        }
+    }
+    Ok(())
 }
 
 /// Reads a size such as `8G`, `512MiB` or `1.5 GB`. A lone letter is binary, as it is for Slurm.

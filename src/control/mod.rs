@@ -1,5 +1,6 @@
 //! The one way in which a long computation is given threads, limited, stopped and watched.
 
+mod groups;
 mod machine;
 mod memory;
 
@@ -11,7 +12,7 @@ use bytesize::ByteSize;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use self::machine::Addresses;
-pub use self::memory::parse_memory;
+pub use self::memory::{check_free_memory, parse_memory};
 use crate::cluster::Cluster;
 use crate::error::{Error, Result, bad_input, too_large};
 use crate::setting::Setting::{Memory, Threads};
@@ -280,6 +281,12 @@ impl Control {
             Some((start, limit)) if start.elapsed() >= limit => Err(Error::TimedOut(limit)),
             _ => Ok(()),
         }
+    }
+
+    /// The same for step `number` of a loop whose steps are too short to look at the clock in each.
+    #[inline]
+    pub(crate) fn check_at(&self, number: usize) -> Result<()> {
+        if number.is_multiple_of(1 << 12) { self.check() } else { Ok(()) }
     }
 
     /// Tells the watcher, if there is one.

@@ -67,7 +67,7 @@ impl<'a> Yard<'a> {
         standard[self.aside] = vec![None; 2];
         standard[self.park] = vec![None; 1];
         let cards = as_cards(start, |wagon| train.contains(&wagon).then_some(IN_TRAIN));
-        let opening = Plan(join(layout, cards, standard.clone(), |start, standard| {
+        let opening = Plan(join(layout, cards, standard.clone(), control, |start, standard| {
             constructive(start, standard, control)
         })?);
         let ready = opening.replay(layout, start).expect("planners make legal moves");
@@ -81,10 +81,16 @@ impl<'a> Yard<'a> {
         }
 
         // The goal may say how many of the spare wagons stand on each track.
-        moves.extend(join(layout, standard, lay_out(layout, goal, &ready), |sorted, goal| {
-            sorted.reshape(&goal.shape());
-            Ok(())
-        })?);
+        moves.extend(join(
+            layout,
+            standard,
+            lay_out(layout, goal, &ready),
+            control,
+            |sorted, goal| {
+                sorted.reshape(&goal.shape());
+                Ok(())
+            },
+        )?);
         Ok(moves)
     }
 

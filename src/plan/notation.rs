@@ -5,6 +5,7 @@ use std::{fmt, io::Read, path::Path, str::FromStr};
 use bytesize::ByteSize;
 use itertools::Itertools;
 
+use crate::control::check_free_memory;
 use crate::error::{Error, Result, bad_input, too_large};
 use crate::puzzle::Move;
 
@@ -37,6 +38,7 @@ impl Plan {
         if bytes.len() as u64 > MAX_PLAN_BYTES {
             too_large!("{}: a plan may take at most {}", name.display(), ByteSize(MAX_PLAN_BYTES));
         }
+        check_free_memory(3 * bytes.len() as u128, "the plan")?;
         let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
         text.parse().map_err(|error: Error| error.within(name.display()))
     }
@@ -65,7 +67,10 @@ impl FromStr for Plan {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let mut moves = Vec::new();
+        // Each move has one of these marks.
+        let most = text.matches(['p', 'P', '>', '→']).count();
+        check_free_memory((most * size_of::<Move>()) as u128, "the plan")?;
+        let mut moves = Vec::with_capacity(most);
         let mut rest = Cursor(text);
         while rest.skip_punctuation() {
             let here = rest.0;

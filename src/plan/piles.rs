@@ -7,6 +7,7 @@
 
 use itertools::{Itertools, chain};
 
+use crate::control::Control;
 use crate::error::Result;
 use crate::puzzle::{Layout, Move, Pattern, Position, Puzzle, Wagon, Word};
 
@@ -28,6 +29,7 @@ pub fn plan_on_piles(
     layout: &Layout,
     start: &Position,
     goal: &Pattern,
+    control: &Control,
     planner: impl FnOnce(&mut Piles, &mut Piles) -> Result<()>,
 ) -> Result<Vec<Move>> {
     let mut faces = vec![None; layout.wagons()];
@@ -40,7 +42,7 @@ pub fn plan_on_piles(
         *dealt += 1;
     }
     let start_cards = as_cards(start, |wagon| faces[usize::from(wagon)]);
-    join(layout, start_cards, lay_out(layout, goal, start), planner)
+    join(layout, start_cards, lay_out(layout, goal, start), control, planner)
 }
 
 /// The card that a word of a goal asks for.
@@ -82,6 +84,7 @@ pub fn join(
     layout: &Layout,
     start: Vec<Vec<Card>>,
     goal: Vec<Vec<Card>>,
+    control: &Control,
     planner: impl FnOnce(&mut Piles, &mut Piles) -> Result<()>,
 ) -> Result<Vec<Move>> {
     let mut held = start[0].len();
@@ -90,7 +93,9 @@ pub fn join(
     let undone = goal.moves.into_iter().rev().map(|[from, to]| [to, from]);
     let shunts = if layout.puzzle() == Puzzle::Cards { 1 } else { 2 };
     let mut moves = Vec::with_capacity(shunts * (start.moves.len() + undone.len()));
-    for [from, to] in chain(start.moves, undone).map(|piles| piles.map(usize::from)) {
+    for (number, piles) in chain(start.moves, undone).enumerate() {
+        control.check_at(number)?;
+        let [from, to] = piles.map(usize::from);
         if layout.puzzle() == Puzzle::Cards {
             moves.push(Move::Card { from, to });
             continue;

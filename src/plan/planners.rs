@@ -31,7 +31,7 @@ pub fn plan_by(
         let setting = Setting::Method;
         Error::BadInput(format!("{setting} {method}: {need}; {setting} optimal has no such need"))
     })?;
-    Ok(tidy(layout, start, goals, moves))
+    tidy(layout, start, goals, moves, control)
 }
 
 fn on_piles(
@@ -55,8 +55,8 @@ fn on_piles(
         );
     }
     control.check_memory(bytes, "the plan")?;
-    shortest_of(layout, start, goals, |goal| {
-        plan_on_piles(layout, start, goal, |start, goal| planner(start, goal, control))
+    shortest_of(layout, start, goals, control, |goal| {
+        plan_on_piles(layout, start, goal, control, |start, goal| planner(start, goal, control))
     })
 }
 
@@ -70,7 +70,7 @@ fn by_inversion(
     let fitting = goals.iter().filter(|goal| yard.train(goal).is_ok()).cloned().collect_vec();
     // If no goal fits, the first says what is needed.
     let goals = if fitting.is_empty() { goals } else { &fitting };
-    shortest_of(layout, start, goals, |goal| yard.plan(start, goal, control))
+    shortest_of(layout, start, goals, control, |goal| yard.plan(start, goal, control))
 }
 
 /// Plans for each goal of a union, and keeps the plan that is shortest once tidied.
@@ -78,9 +78,11 @@ fn shortest_of(
     layout: &Layout,
     start: &Position,
     goals: &[Pattern],
+    control: &Control,
     plan_for: impl Fn(&Pattern) -> Result<Vec<Move>>,
 ) -> Result<Vec<Move>> {
-    let tidied = |goal| Ok(tidy(layout, start, std::slice::from_ref(goal), plan_for(goal)?).0);
+    let tidied =
+        |goal| Ok(tidy(layout, start, std::slice::from_ref(goal), plan_for(goal)?, control)?.0);
     match goals {
         [only] => plan_for(only),
         _ => process_results(goals.iter().map(tidied), |plans| {

@@ -17,7 +17,7 @@ use crate::puzzle::{Layout, Pattern, Position};
 use crate::search::Paths;
 use crate::{Setting, theory};
 
-/// With up to so many wagons, a planner is quick enough to be tried for the sake of advice.
+/// With up to so many wagons and one goal, a planner is quick enough to be tried for the sake of advice.
 const TRIED_WAGONS: usize = 1_000;
 
 /// Finds a plan from `start` to a position that matches one of `goals`.
@@ -71,7 +71,7 @@ pub struct Alternative {
     pub method: Method,
     /// The length of its plan, or if it was not tried the most that it can be.
     pub moves: usize,
-    /// Whether it was tried. With thousands of wagons that would take too long.
+    /// Whether it was tried. With thousands of wagons or goals that would take too long.
     pub tried: bool,
 }
 
@@ -105,13 +105,18 @@ impl Solver {
             };
             return Ok(Outcome::Impossible(format!("{} {}", why.at(start), why.cure())));
         };
-        match plan.replay(&self.layout, start) {
-            Ok(end) if self.goals.iter().any(|goal| goal.matches(&end)) => {
-                let optimal = method == Method::Optimal || plan.moves().is_empty();
-                Ok(Outcome::Solved(Solution { plan, end, optimal }))
-            }
-            _ => Err(Error::Internal(format!("the {method} plan does not lead to the goal"))),
+        let mut end = start.clone();
+        let mut is_legal = true;
+        for (number, &step) in plan.moves().iter().enumerate() {
+            // A short plan that has been found is not given up.
+            self.control.check_at(number + 1)?;
+            is_legal &= self.layout.play(&mut end, step).is_ok();
         }
+        if !is_legal || !self.goals.iter().any(|goal| goal.matches(&end)) {
+            return Err(Error::Internal(format!("the {method} plan does not lead to the goal")));
+        }
+        let optimal = method == Method::Optimal || plan.moves().is_empty();
+        Ok(Outcome::Solved(Solution { plan, end, optimal }))
     }
 
     /// How many shortest plans there are from `start`, to any goal.
@@ -147,7 +152,8 @@ impl Solver {
         let untimed =
             self.control.clone().with_time_limit(Duration::MAX).with_stop_flag(Arc::default());
         let by = |method: Method| {
-            if layout.wagons() <= TRIED_WAGONS {
+            // Each goal is planned for, and then held against each position of the best plan.
+            if layout.wagons().pow(2) * goals.len() <= TRIED_WAGONS.pow(2) {
                 let moves = plan_by(method, layout, start, goals, &untimed).ok()?.moves().len();
                 return Some(Alternative { method, moves, tried: true });
             }

@@ -4,7 +4,8 @@ use std::ops::ControlFlow::Continue;
 
 use super::answers::{At, Distances, HARDEST};
 use super::from_goals::{FromGoals, Question};
-use super::rows::Rows;
+use super::labels::Labels;
+use super::rows::{Rows, check_rows};
 use crate::control::Control;
 use crate::engine::{Address, BitBall, Newest};
 use crate::error::Result;
@@ -28,7 +29,7 @@ pub fn each_start(
 ) -> Result<()> {
     let Some(at) = level_wanted(question, at, control)? else { return Ok(()) };
     let FromGoals { space, labels, mut ball } = FromGoals::new(question, Newest::All, 0, control)?;
-    list(&mut ball, at, control, |address, moves| {
+    list(&mut ball, &labels, at, control, |address, moves| {
         let visited = space.each_position(&labels, address, |start| {
             control.check()?;
             visit(start, moves).map(Continue)
@@ -49,7 +50,7 @@ pub fn write_starts(
         FromGoals::new(question, Newest::All, Rows::bytes(question.layout), control)?;
     let write = |text: &str| control.check().and_then(|()| write(text));
     let mut rows = Rows::new(&space, &labels, &format, write);
-    list(&mut ball, at, control, |address, moves| rows.push(address, moves))?;
+    list(&mut ball, &labels, at, control, |address, moves| rows.push(address, moves))?;
     rows.finish()
 }
 
@@ -65,13 +66,22 @@ fn level_wanted(question: Question, at: At, control: &Control) -> Result<Option<
 /// Visits the counted vertices with their distances, nearest first, and those with no way last.
 fn list(
     ball: &mut BitBall,
+    labels: &Labels,
     at: At,
     control: &Control,
     mut visit: impl FnMut(Address, Option<usize>) -> Result<()>,
 ) -> Result<()> {
     let starts = ball.countable(control)?;
+    if at == At::Every {
+        check_rows(&(labels.multiplicity() * starts))?;
+    }
+    let mut nearer = 0;
     loop {
         let moves = ball.radius();
+        if at == At::Moves(moves) {
+            check_rows(&(labels.multiplicity() * (ball.count() - nearer)))?;
+        }
+        nearer = ball.count();
         if at == At::Every || at == At::Moves(moves) {
             ball.list_newest(control, |address| visit(address, Some(moves)).map(Continue))?;
         }

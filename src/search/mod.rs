@@ -40,6 +40,7 @@ pub use guided::Guide;
 pub use hashed::{count_positions, distance_by_rules, each_start_within};
 pub use mean::Mean;
 pub use path::{Paths, shortest_path};
+pub use rows::MAX_ROWS;
 pub use table::DistanceTable;
 pub use within::{Within, distances_within};
 

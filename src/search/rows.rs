@@ -1,13 +1,18 @@
 //! Turning a long list of vertices into text, on all threads and in order.
 
 use itertools::Itertools;
+use num_bigint::BigUint;
+use num_traits::ToPrimitive;
 use rayon::prelude::*;
 
 use super::labels::Labels;
 use super::space::Space;
+use super::{Cost, Forecast, count_positions};
+use crate::control::Control;
 use crate::engine::Address;
-use crate::error::Result;
-use crate::puzzle::{Layout, Position, Wagon};
+use crate::error::{Result, too_large};
+use crate::puzzle::{Layout, Pattern, Position, Wagon};
+use crate::setting::Setting;
 
 /// About how many wagons are written in one piece of text.
 const WAGONS_A_PIECE: usize = 1 << 15;
@@ -15,6 +20,47 @@ const WAGONS_A_PIECE: usize = 1 << 15;
 const PIECES: usize = 16;
 /// One task takes every order of at most so many spare wagons.
 const TAIL: usize = 4;
+
+/// The most starts, or edges, that are listed. They take some 50 GB.
+pub const MAX_ROWS: u64 = 2_000_000_000;
+/// About how many rows one thread formats and writes in a second.
+const ROWS_A_SECOND: f64 = 2e7;
+
+/// Refuses a listing of too many `rows`.
+pub fn check_rows(rows: &BigUint) -> Result<()> {
+    if *rows > MAX_ROWS.into() {
+        too_large!(
+            "the listing has {rows} rows, and the limit is {MAX_ROWS}; {}, {} or {} picks fewer",
+            Setting::From,
+            Setting::At,
+            Setting::Within
+        );
+    }
+    Ok(())
+}
+
+impl Forecast {
+    /// For a listing of every start, by [`write_starts`](super::write_starts).
+    pub fn of_listing(
+        layout: &Layout,
+        starts: &[Pattern],
+        goals: &[Pattern],
+        control: &Control,
+    ) -> Result<Self> {
+        let search = Self::of_distances(layout, starts, goals, control)?;
+        let rows = count_positions(layout, starts, control)?;
+        let cost = search.cost.filter(|_| check_rows(&rows).is_ok()).map(|cost| {
+            let writing = rows.to_f64().unwrap_or_default() / ROWS_A_SECOND;
+            Cost {
+                memory: cost.memory + Rows::bytes(layout),
+                seconds: cost.seconds + writing / control.threads() as f64,
+                ..cost
+            }
+        });
+        let fits = search.fits && cost.is_some_and(|cost| cost.memory <= control.memory().into());
+        Ok(Self { fits, cost, ..search })
+    }
+}
 
 /// Rows that are waiting to be formatted, and text that is waiting to be written.
 ///

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 use std::fs::File;
-use std::io::{BufRead, BufReader};
+use std::io::{self, BufRead, BufReader};
 use std::path::Path;
 
 use foldhash::HashMap;
@@ -14,7 +14,7 @@ use super::columns::{BY_SHAPE_FIELDS, Columns, Kind};
 use super::sets::Sets;
 use super::{Row, Table};
 use crate::analysis::{Status, Wanted, analyze};
-use crate::control::Control;
+use crate::control::{Control, check_free_memory};
 use crate::disk;
 use crate::error::{Error, Result, bad_input};
 use crate::graph::{Counts, factorial};
@@ -34,6 +34,19 @@ pub(super) fn memory_of_rows(rows: usize, text: u64) -> u128 {
     1700 * rows as u128 + 5 * u128::from(text)
 }
 
+/// The same for the rows of a file, which are counted as it goes by.
+fn memory_of_text(mut text: impl BufRead) -> io::Result<u128> {
+    let (mut feeds, mut returns, mut length) = (0, 0, 0);
+    while let part @ [_, ..] = text.fill_buf()? {
+        feeds += part.iter().filter(|&&byte| byte == b'\n').count();
+        returns += part.iter().filter(|&&byte| byte == b'\r').count();
+        let read = part.len();
+        length += read as u64;
+        text.consume(read);
+    }
+    Ok(memory_of_rows(feeds.max(returns), length))
+}
+
 impl Table {
     /// Reads a table's file.
     pub fn read(path: &Path) -> Result<Self> {
@@ -43,19 +56,14 @@ impl Table {
 
     /// The memory that it takes to read a table's file and keep it, without reading it in.
     pub fn memory_of_file(path: &Path) -> Result<u128> {
-        let measure = || {
-            let mut file = BufReader::new(File::open(path)?);
-            let (mut feeds, mut returns, mut length) = (0, 0, 0);
-            while let part @ [_, ..] = file.fill_buf()? {
-                feeds += part.iter().filter(|&&byte| byte == b'\n').count();
-                returns += part.iter().filter(|&&byte| byte == b'\r').count();
-                let read = part.len();
-                length += read as u64;
-                file.consume(read);
-            }
-            Ok(memory_of_rows(feeds.max(returns), length))
-        };
+        let measure = || memory_of_text(BufReader::new(File::open(path)?));
         if path.is_file() { measure().map_err(Error::file(path)) } else { Ok(0) }
+    }
+
+    /// Refuses files of tables that are too many for the free memory, before any is read.
+    pub fn check_files(paths: &[impl AsRef<Path>]) -> Result<()> {
+        let bytes = paths.iter().map(|path| Self::memory_of_file(path.as_ref()));
+        check_free_memory(bytes.sum::<Result<_>>()?, "reading the tables")
     }
 
     /// Reads the bytes of a table's file. An empty file is an empty table. A count that a
@@ -69,6 +77,7 @@ impl Table {
         if is_torn_header(Kind::Diameters) || is_torn_header(Kind::WorstCases) {
             return Ok(Self::default());
         }
+        check_free_memory(memory_of_text(bytes)?, "the table")?;
         let sheet = Sheet::parse(bytes, &SOUGHT).map_err(|error| {
             if Sheet::has_header(bytes, &SOUGHT) { error } else { error.within(NO_TABLE) }
         })?;

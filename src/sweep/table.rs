@@ -130,6 +130,13 @@ impl Table {
         self.rows().filter(|row| !row.is_coherent())
     }
 
+    /// Why some of its rows cannot be true: its disagreements, and its incoherent rows.
+    pub fn faults(&self) -> Vec<String> {
+        let blame =
+            |row| format!("the row of {row} disagrees with itself; delete it and sweep again");
+        self.disagreements.iter().cloned().chain(self.incoherent().map(blame)).collect()
+    }
+
     /// Each row that goes against Theorem 1, Lemma 2 or a bound, and how.
     pub fn contradictions(&self) -> Vec<String> {
         self.rows().filter_map(|row| Some(format!("{row}: {}", row.contradiction()?))).collect()

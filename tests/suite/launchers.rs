@@ -37,6 +37,18 @@ fn the_default_limit_is_this_tasks_share_of_what_slurm_gave() {
 }
 
 #[test]
+fn ranks_divide_the_cores_of_the_allocation() {
+    let seconds = |variables, flags| {
+        run_with(variables, &format!("{LARGE} --ranks separate --dry-run --memory 1G {flags}"))
+            .stdout
+    };
+    // The time that a dry run expects tells how many threads it has.
+    assert_eq!(seconds("SLURM_CPUS_ON_NODE=1", ""), seconds("", "--threads 1"));
+    assert_eq!(seconds("SLURM_CPUS_ON_NODE=3 MPI_LOCALNRANKS=2", ""), seconds("", "--threads 1"));
+    assert_ne!(seconds("", "--threads 2"), seconds("", "--threads 1"));
+}
+
+#[test]
 fn copies_on_one_machine_share_its_memory() {
     let run = run_with("MPI_LOCALNRANKS=100000", &format!("{LARGE} --ranks separate"));
     assert_eq!(run.code, 3, "{run:?}");

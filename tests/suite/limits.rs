@@ -94,3 +94,33 @@ fn a_sweep_names_the_smallest_layout_that_it_had_to_leave() {
     assert_eq!((run.code, run.stdout.matches("too_large").count()), (0, 3));
     assert!(run.stderr.contains("smallest layout past a limit was -w 12 "), "{}", run.stderr);
 }
+
+#[test]
+fn a_listing_has_a_limit_of_rows_which_a_level_may_be_under() {
+    let job = "distances -w 14 -H 4 -m 5,6,6 --to train:3";
+    for rows in ["--each", "--at 5", "--each --within 2"] {
+        // Nobody reads the pipe, so a listing that did start would end at once.
+        let mut job = command(&format!("{job} {rows}"));
+        let run = Run::from(job.stdout(std::io::pipe().unwrap().1).output().unwrap());
+        assert!(run.code == 3 && run.stderr.contains("the limit is 2000000000"), "{run:?}");
+    }
+    let fits = |job: &str| run(&format!("{job} --dry-run")).stdout.contains("true");
+    assert!(fits(job) && !fits(&format!("{job} --each")) && fits("distances --each"));
+    // Over 2,000,000,000 starts, of which few are near.
+    for rows in ["--at 1", "--at 1 --within 1"] {
+        let near = run(&format!("distances -w 12 --piles 12,12,12 --to '||5..12 ????' {rows}"));
+        assert_eq!((near.code, near.stdout.lines().count()), (0, 1 + 2 * 24), "{rows}");
+    }
+}
+
+#[test]
+fn a_planner_that_is_out_of_time_gives_no_plan() {
+    let job = "solve -w 5000 -H 1 -m 5000,5000,1 --from random --seed 1 --method shaker";
+    assert_refused(&format!("{job} --format plan --time-limit 100ms"), 3, "--time-limit");
+}
+
+#[test]
+fn a_users_text_is_echoed_as_it_was_typed() {
+    assert_refused("solve --from random --to '`memory`'", 2, "--to: \"`memory`\"");
+    assert_refused("merge '`out`'", 2, "error: `out`: ");
+}

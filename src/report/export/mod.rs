@@ -12,6 +12,7 @@ use crate::control::Control;
 use crate::error::{Result, too_large};
 use crate::graph::{Counts, explicit_graph};
 use crate::puzzle::Layout;
+use crate::search::MAX_ROWS;
 use crate::setting::Setting::Format;
 
 /// The forms in which a graph is written.
@@ -40,7 +41,7 @@ impl GraphFormat {
     /// The most positions, and the most edges.
     fn limits(self) -> [u64; 2] {
         match self {
-            Self::Edges => [2_000_000_000, 2_000_000_000],
+            Self::Edges => [MAX_ROWS, MAX_ROWS],
             Self::Dot => [2_500_000, 10_000_000],
             Self::Graph6 => [10_000, 10_000_000],
         }

@@ -12,6 +12,7 @@ use unicode_width::UnicodeWidthStr;
 
 pub use self::cards::write_cards;
 use crate::Setting::Format;
+use crate::control::check_free_memory;
 use crate::error::{Result, bad_input, too_large};
 use crate::plan::Plan;
 use crate::puzzle::{Layout, Move, Pattern, Position, Wagon};
@@ -82,6 +83,7 @@ impl<'a> Drawing<'a> {
         if let Err(derailment) = plan.replay(layout, start) {
             bad_input!("move {} cannot be drawn: {}", derailment.number, derailment.reason);
         }
+        check_free_memory(Self::memory_needed(plan.moves().len()), "the drawing")?;
         let start = Position::from_valid(layout, start.stacks().to_vec());
         Ok(Self { layout, moves: plan.moves().to_vec(), start, goal: None, in_words: false })
     }

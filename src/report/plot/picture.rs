@@ -12,6 +12,7 @@ use resvg::{tiny_skia, usvg};
 
 use super::text;
 use crate::Setting;
+use crate::control::check_free_memory;
 use crate::error::{Error, Result, bad_input};
 
 /// The kinds of picture.
@@ -143,6 +144,8 @@ fn pdf(tree: &usvg::Tree) -> Result<Vec<u8>> {
 
 fn png(tree: &usvg::Tree) -> Result<Vec<u8>> {
     let size = tree.size().to_int_size();
+    // The pixels, a layer of them, and the file.
+    check_free_memory(9 * u128::from(size.width() * size.height()), "the picture")?;
     let mut pixels =
         tiny_skia::Pixmap::new(size.width(), size.height()).expect("a size is positive");
     pixels.fill(tiny_skia::Color::WHITE);

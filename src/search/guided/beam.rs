@@ -77,6 +77,7 @@ pub fn finds_plan(
         let keys_before = std::mem::take(&mut keys);
         let mut next = Vec::new();
         for (parent, Candidate { step, readings, .. }) in onwards {
+            control.check()?;
             let mut position = level[parent].position.clone();
             let back = Some(make(&bounds.layout, &mut position, step));
             if bounds.cover(budget) || bounds.is_goal(&position) {

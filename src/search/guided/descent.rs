@@ -153,6 +153,8 @@ impl<'a> Walker<'a> {
     /// Searches depth first from a piece, until all the threads together have spent `allowance`.
     fn search(&mut self, (path, readings): &Piece, allowance: u64) -> Result<Ending> {
         let weight = weight(&self.descent.bounds.layout);
+        // Each move that is tried may be held against every goal.
+        let goals = self.descent.bounds.goals.len() as u64;
         self.go_to(path);
         let mut readings = *readings;
         // Each with the number of moves before it. The likeliest is last.
@@ -169,7 +171,7 @@ impl<'a> Walker<'a> {
                 break Ending::Failed;
             };
             self.fail_back_to(depth);
-            if self.scratch.tried * weight >= STRIDE
+            if self.scratch.tried * weight * goals >= STRIDE
                 && (self.report()? >= allowance || self.descent.found.load(Relaxed))
             {
                 break Ending::Paused;

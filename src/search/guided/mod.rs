@@ -286,5 +286,7 @@ fn fixed_bytes(layout: &Layout, goals: usize, threads: usize) -> u128 {
         Puzzle::Cards => layout.tracks() * layout.tracks().min(layout.wagons()),
     };
     let a_thread = position + 4 * moves * size_of::<bounds::Candidate>() + (1 << 17);
-    (goals * position + threads * a_thread + (1 << 19)) as u128
+    // Of a union, there are the callers' copies, the counting bounds' and the tables' blurred ones.
+    let a_goal = 3 * position;
+    (goals * a_goal + threads * a_thread + (1 << 19)) as u128
 }

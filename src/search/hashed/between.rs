@@ -5,6 +5,7 @@ use super::budget::Budget;
 use super::keys::Key;
 use super::kinds::Kinds;
 use super::packing::{Packing, with_packing};
+use super::reader::Reader;
 use super::set::Set;
 use crate::control::Control;
 use crate::error::Result;
@@ -43,6 +44,7 @@ fn meet<K: Key>(
     goals: &[Pattern],
     budget: &Budget,
 ) -> Result<Option<usize>> {
+    let _readers = budget.lease(2 * Reader::bytes(goals))?;
     let goal_keys = Set::new(packing, goals).list("the goals", budget)?;
     let mut thinner = HashedBall::new(packing, &[packing.pack(start)], budget)?;
     let mut thicker = HashedBall::new(packing, &goal_keys, budget)?;

@@ -73,7 +73,7 @@ impl<'a> Reader<'a> {
         for kind in 0..kinds.len() as Kind {
             kinds_of_class[usize::from(classes.of(kinds.wagons(kind)[0]))].push(kind);
         }
-        let mut steps = Vec::new();
+        let mut steps = Vec::with_capacity(patterns.iter().map(count_steps).sum());
         for pattern in patterns {
             append_steps(layout, pattern, &mut steps);
         }
@@ -92,6 +92,16 @@ impl<'a> Reader<'a> {
             }
         }
         Self { layout, kinds, kinds_of_class, steps, named_at, needed_at }
+    }
+
+    /// The most memory that `patterns` take, with a reader of them and its prefixes.
+    pub fn bytes(patterns: &[Pattern]) -> usize {
+        // A step is in two lists of numbers, which grow by doubling, and may have a cursor.
+        let a_step = size_of::<Step>() + 5 * size_of::<usize>();
+        patterns
+            .iter()
+            .map(|pattern| (count_steps(pattern) + pattern.stacks().len()) * a_step)
+            .sum()
     }
 
     /// No places yet. There is no such prefix if there are no patterns.
@@ -225,9 +235,13 @@ impl<'a> Reader<'a> {
     }
 }
 
+fn count_steps(pattern: &Pattern) -> usize {
+    pattern.stacks().iter().map(|words| words.len() + 1).sum()
+}
+
 fn append_steps(layout: &Layout, pattern: &Pattern, steps: &mut Vec<Step>) {
     let first = steps.len();
-    let pattern_end = first + pattern.stacks().iter().map(|words| words.len() + 1).sum::<usize>();
+    let pattern_end = first + count_steps(pattern);
     let mut fewest_on_later_tracks = 0;
     let mut most_on_later_tracks = 0;
     for (track, words) in pattern.stacks().iter().enumerate().rev() {

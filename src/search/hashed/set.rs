@@ -53,6 +53,8 @@ pub fn count_positions(
         return Ok(counts.positions);
     }
     // With one class, prefixes differ only in where their gaps are, and those of one reach are joined.
+    let budget = Budget::new(control);
+    let _reader = budget.lease(Reader::bytes(patterns))?;
     let reader = Reader::new(layout, patterns, &Kinds::told_apart_by(layout, &[]));
     let add = |layer: &mut BTreeMap<Reach, Prefix>, prefix: Option<Prefix>| {
         let Some(mut prefix) = prefix else { return };
@@ -61,7 +63,6 @@ pub fn count_positions(
         }
         layer.insert(prefix.reach, prefix);
     };
-    let budget = Budget::new(control);
     let mut layer = BTreeMap::new();
     add(&mut layer, reader.start(false));
     for unplaced in (1..=layout.wagons()).rev() {

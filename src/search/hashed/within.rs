@@ -10,10 +10,12 @@ use super::budget::{Budget, Listed};
 use super::keys::Key;
 use super::kinds::Kinds;
 use super::packing::{Packing, with_packing};
+use super::reader::Reader;
 use super::set::{LONG_LIST, Set, Share, count_positions};
 use crate::control::{Control, Progress};
 use crate::error::Result;
 use crate::puzzle::{Layout, Pattern, Position};
+use crate::search::rows::check_rows;
 use crate::search::{Distances, HARDEST};
 
 /// The goals share one ball, while each start needs its own. So a search from the starts is the
@@ -41,6 +43,8 @@ pub fn distances_up_to(
     let kinds = Kinds::told_apart_by(layout, goals);
     let budget = &Budget::with_allowance(control, allowance);
     let total = count_positions(layout, starts, control)?;
+    // The goals may be counted while they are being listed.
+    let _readers = budget.lease(Reader::bytes(starts) + 2 * Reader::bytes(goals))?;
     control.install(|| {
         with_packing!(layout, &kinds, |packing| {
             let starts = Set::new(packing, starts);
@@ -66,13 +70,16 @@ pub fn each_start_within(
     // With these kinds, a key that stands for one start stands for starts alone.
     let kinds = Kinds::told_apart_by(layout, goals).split_by(layout, starts);
     let budget = &Budget::new(control);
+    let _readers = budget.lease(Reader::bytes(starts) + 2 * Reader::bytes(goals))?;
     let most = *moves.end();
     control.install(|| {
         with_packing!(layout, &kinds, |packing| {
             let starts = Set::new(packing, starts);
             let goals = Set::new(packing, goals);
             let search = Search { packing, starts, goals, total, most, keep: usize::MAX, budget };
-            for (level, share) in search.levels()?.shares.iter().enumerate().skip(*moves.start()) {
+            let Levels { shares, .. } = search.levels()?;
+            check_rows(&shares.iter().skip(*moves.start()).map(|share| &share.positions).sum())?;
+            for (level, share) in shares.iter().enumerate().skip(*moves.start()) {
                 for start in share.first_keys.iter().flat_map(|key| packing.unpack_all(key)) {
                     control.check()?;
                     visit(&start, level)?;

@@ -1,9 +1,10 @@
-//! A sweep's list and table keep to the limit on memory, as its searches do.
+//! Tables, pictures, plans and patterns keep to the limit on memory, as searches do.
 #![cfg(target_os = "linux")]
 
 use std::process::Stdio;
 
 use inglenook::control::parse_memory;
+use itertools::Itertools;
 
 use super::Folder;
 
@@ -47,4 +48,43 @@ fn a_table_that_would_not_fit_is_refused_with_a_need_that_is_enough() {
         // What was enough to make a table is enough to take it up.
         folder.run_within(&sweep, &need);
     }
+}
+
+#[test]
+fn under_ulimit_a_large_table_picture_or_plan_is_refused_and_never_aborts() {
+    let folder = Folder::new();
+    let table = folder.run("sweep -w 2..4 --out -");
+    folder.write("small.csv", &table);
+    let row = table.lines().last().unwrap();
+    folder.write("large.csv", table.clone() + &format!("{row}\n").repeat(320_000));
+    folder.write("own.csv", format!("wagons,diameter\n{}", "2,3\n".repeat(3_000_000)));
+    folder.write("plan.txt", "0>1 1>0 ".repeat(5_000_000));
+    let replay = "replay --piles 1,1 --from '1|' --plan-file";
+    for (before, job) in [
+        ("", "merge large.csv"),
+        ("", "merge small.csv --out large.csv"),
+        ("; cat large.csv | \"$0\" merge /dev/stdin; exit", ""),
+        ("", "table large.csv"),
+        ("", "table own.csv"),
+        ("", "plot large.csv --out p.svg"),
+        ("", "plot small.csv --size 60x60 --out p.png"),
+        ("", &format!("{replay} plan.txt")),
+        ("", &format!("{replay} /dev/zero")),
+    ] {
+        let run = folder.run_after(&format!("ulimit -v 204800{before}"), job);
+        assert!(run.code == 3 && run.stderr.contains("memory"), "{before}{job}: {run:?}");
+    }
+    assert_eq!(folder.run_after("ulimit -v 204800", "plot small.csv --out p.png").code, 0);
+}
+
+#[test]
+fn a_union_of_many_goals_counts_towards_the_memory() {
+    let goal = |order: Vec<u8>| format!("--to='*|*|*|{}'", order.iter().format(" "));
+    let goals = (1..=8).permutations(6).map(goal).join(" ");
+    let folder = Folder::new();
+    let job = format!("solve -w 10 -H 4 -m 4,4,6 --from random --seed 1 {goals}");
+    let refusal = folder.expect(&format!("{job} --memory 50M"), 3, "the search needs").stderr;
+    folder.run_within(&job, refusal.split("needs ").nth(1).unwrap().split(" of").next().unwrap());
+    let levels = format!("distances -w 16 -m 7,7,6 --within 1 {goals} --memory 50M");
+    folder.expect(&levels, 3, "outgrows its memory");
 }
