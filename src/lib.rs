@@ -26,6 +26,8 @@ pub mod graph;
 
 mod engine;
 
+mod alike;
+
 pub mod search;
 
 pub mod theory;

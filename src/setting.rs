@@ -45,6 +45,7 @@ settings! {
     By = "by",
     ByShape = "by_shape",
     Checkpoint = "checkpoint",
+    Colours = "colours",
     Columns = "columns",
     Count = "count",
     Curve = "curve",

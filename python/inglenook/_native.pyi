@@ -54,6 +54,8 @@ class Layout:
         piles: _Numbers | str | None = None,
         names: Iterable[str] | str | None = None,
         start: str | None = None,
+        *,
+        colours: SupportsIndex | None = None,
     ) -> Layout: ...
     @property
     def puzzle(self) -> Literal["inglenook", "cards"]: ...

@@ -65,6 +65,7 @@ pub fn description(
         sidings: sidings.map(|sidings| capacities(sidings, "sidings")).transpose()?,
         piles: piles.map(|piles| capacities(piles, "piles")).transpose()?,
         names: names.map(words).transpose()?,
+        colours: None,
     })
 }
 

@@ -1,14 +1,14 @@
 //! A small graph, position by position.
 
-use std::sync::{Arc, Mutex};
+use std::sync::Mutex;
 
 use inglenook::graph::{Counts, MAX_EXPLICIT_POSITIONS, Shapes};
-use inglenook::puzzle::{Layout, Position, Wagon};
+use inglenook::puzzle::{Layout, Position};
 use itertools::Itertools;
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 
-use crate::errors::{OrRaise, TooLarge, value_error};
+use crate::errors::{OrRaise, TooLarge};
 
 #[derive(IntoPyObject)]
 enum Item {
@@ -29,7 +29,7 @@ impl Listing {
     pub fn edges(layout: &Layout) -> PyResult<Self> {
         let items = positions(layout)?.flat_map(|from| {
             let neighbours = from.layout().neighbours(&from).map(|(_, to)| to);
-            let later = neighbours.filter(|to| from < *to);
+            let later = neighbours.filter(|to| from.kinds() < to.kinds());
             later.map(|to| Item::Edge(from.to_string(), to.to_string())).collect_vec()
         });
         Ok(Self(Mutex::new(Box::new(items))))
@@ -51,19 +51,11 @@ impl Listing {
 }
 
 fn positions(layout: &Layout) -> PyResult<impl Iterator<Item = Position> + Send + use<>> {
-    let w = layout.wagons();
-    if (0..w as Wagon).any(|wagon| layout.kind(wagon) != wagon) {
-        value_error!("wagons that are alike would give several positions one text; use no names");
-    }
-    let count = Counts::of(layout).or_raise()?.positions;
+    let count = Counts::by_names(layout).or_raise()?.positions;
     if count > MAX_EXPLICIT_POSITIONS.into() {
         return Err(TooLarge::new_err(format!(
             "the graph has {count} positions, and at most {MAX_EXPLICIT_POSITIONS} are listed one by one"
         )));
     }
-    let shapes = Arc::new(Shapes::new(layout).or_raise()?);
-    Ok((0..shapes.len()).flat_map(move |shape| {
-        let shapes = shapes.clone();
-        (0..w as Wagon).permutations(w).map(move |order| shapes.join(shape, &order))
-    }))
+    Ok(Shapes::new(layout).or_raise()?.positions())
 }

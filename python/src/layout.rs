@@ -24,7 +24,8 @@ use crate::table::DistanceTable;
 ///
 /// What is left out keeps its classic value: 8 wagons, a headshunt of 3, and sidings of 3, 3 and 5.
 /// piles, in place of a headshunt and sidings, makes it Cards in Piles. names has a name for each
-/// wagon, and wagons with one name are alike. Without wagons and names, a start such as "R|G|B" may
+/// wagon, and wagons with one name are alike. colours, in place of names, shares the wagons evenly
+/// among the names a, b and so on. Without wagons, names and colours, a start such as "R|G|B" may
 /// say which wagons there are.
 #[pyclass(frozen, eq, hash, module = "inglenook")]
 #[derive(PartialEq, Hash)]
@@ -39,7 +40,7 @@ impl From<puzzle::Layout> for Layout {
 #[pymethods]
 impl Layout {
     #[new]
-    #[pyo3(signature = (wagons=None, headshunt=None, sidings=None, piles=None, names=None, start=None))]
+    #[pyo3(signature = (wagons=None, headshunt=None, sidings=None, piles=None, names=None, start=None, *, colours=None))]
     fn new(
         wagons: Option<Any>,
         headshunt: Option<Any>,
@@ -47,8 +48,10 @@ impl Layout {
         piles: Option<Any>,
         names: Option<Any>,
         start: Option<&str>,
+        colours: Option<Any>,
     ) -> PyResult<Self> {
-        let description = arguments::description(wagons, headshunt, sidings, piles, names)?;
+        let mut description = arguments::description(wagons, headshunt, sidings, piles, names)?;
+        description.colours = colours.map(|it| arguments::number(&it, "colours")).transpose()?;
         let layout = match start {
             Some(start) => description.layout_for_start(start),
             None => description.layout(),

@@ -39,7 +39,7 @@ SLOW = Layout(11, 4, [4, 4, 5])
         (lambda: CLASSIC.replay("||478|16235", "m3 p4"), "move 1"),
         (lambda: CLASSIC.show([[], [], [1, 2, 3], [4, 5, 6, 7, 7]]), "twice"),
         (lambda: CLASSIC.show([[], [], [0, 1, 2], [3, 4, 5, 6, 7]]), "1 to 8"),
-        (lambda: Layout(names="a,a").edges(), "alike"),
+        (lambda: Layout(names="a,a", colours=2), "colours"),
         (lambda: TABLE["\ud800"], "surrogate"),
         (lambda: TABLE.lookup((0, 0, 4, 4), [ORDER]), "siding 2 holds 3"),
         (lambda: TABLE.lookup((0, 3, 5), [ORDER]), "4 tracks"),

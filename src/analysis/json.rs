@@ -22,7 +22,8 @@ impl Record {
             object.insert(field.into(), value);
         }
         let mut object = Json::Object(object);
-        let obstacle = theory::obstacle(&self.layout).filter(|_| self.connected() != Some(true));
+        let connected = self.connected().or(theory::prediction(&self.layout));
+        let obstacle = theory::obstacle(&self.layout).filter(|_| connected == Some(false));
         object["obstacle"] = json!(obstacle.as_ref().map(Obstacle::to_string));
         object["cure"] = json!(obstacle.as_ref().map(Obstacle::cure));
         object["searches"] = self.searches.into();

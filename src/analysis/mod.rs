@@ -83,7 +83,7 @@ pub struct Record {
     pub limit: Option<Error>,
     /// How many searches it took.
     pub searches: usize,
-    /// Those searches.
+    /// Those searches, unless some wagons are alike.
     pub evidence: Vec<Evidence>,
     /// The distances between all pairs.
     pub by_shape: Option<ByShape>,
@@ -154,7 +154,7 @@ impl Record {
         }
     }
 
-    /// The exact diameter of a component.
+    /// The exact diameter of a component, or with alike wagons, the largest of them.
     pub fn component_diameter(&self) -> Option<usize> {
         self.longest.as_ref().filter(|_| self.status == Status::Exact).map(|&(moves, _)| moves)
     }
@@ -198,7 +198,7 @@ impl Record {
             big(&self.positions),
             big(&self.edges),
             big(&self.components),
-            Value::Flag(theory::predicted_connected(layout)),
+            theory::prediction(layout).map_or(Value::Null, Value::Flag),
             small(self.diameter()),
             small(self.component_diameter()),
             small(self.longest.as_ref().map(|&(moves, _)| moves)),
@@ -210,7 +210,7 @@ impl Record {
     }
 }
 
-/// Analyses a layout. One past a limit still gets its record, with what is quick to get.
+/// Analyses a layout, whose alike wagons are not told apart. One past a limit still gets its record, with what is quick to get.
 ///
 /// ```
 /// use inglenook::analysis::{Wanted, analyze};
@@ -254,28 +254,34 @@ pub fn forecast(layout: &Layout, wanted: Wanted, control: &Control) -> Result<Fo
         seconds: work as f64 / LOOP_STEPS_A_SECOND,
     });
     let fits = cost.is_some_and(|cost| cost.memory <= control.memory().into());
-    Ok(Forecast { positions: Counts::of(layout)?.positions, fits, cost })
+    Ok(Forecast { positions: Counts::by_names(layout)?.positions, fits, cost })
 }
 
 fn fill(record: &mut Record, job: Option<DiameterJob>, control: &Control) -> Result<()> {
-    let counts = Counts::of(&record.layout)?;
+    let counts = Counts::by_names(&record.layout)?;
     (record.positions, record.edges) = (Some(counts.positions), Some(counts.edges));
     let searched = job.map_or(Ok(()), |job| measure(record, &job, control));
     if record.components.is_none() {
         if LoopGroup::is_quick(&record.layout) {
             // The limits that stopped a search do not cost the record so cheap a count.
             let unhurried = control.clone().with_memory(u64::MAX).with_time_limit(Duration::MAX);
-            record.components = Some(LoopGroup::new(&record.layout, &unhurried)?.components());
+            record.components = Some(components(&record.layout, &unhurried)?);
         } else if searched.is_ok() {
-            record.components = Some(LoopGroup::new(&record.layout, control)?.components());
+            record.components = Some(components(&record.layout, control)?);
         }
     }
     searched
 }
 
+fn components(layout: &Layout, control: &Control) -> Result<BigUint> {
+    LoopGroup::new(layout, control)?.components_by_names()
+}
+
 /// Searches for the diameter, which also counts the components.
 fn measure(record: &mut Record, job: &DiameterJob, control: &Control) -> Result<()> {
-    let outcome = match search::find_diameter(&record.layout, job, control)? {
+    let finding;
+    (finding, record.searches) = search::find_diameter_counting(&record.layout, job, control)?;
+    match finding {
         Finding::Exact(found) => {
             record.status = Status::Exact;
             record.components = Some(found.components.into());
@@ -289,7 +295,5 @@ fn measure(record: &mut Record, job: &DiameterJob, control: &Control) -> Result<
             record.evidence = found.evidence;
             Err(found.limit)
         }
-    };
-    record.searches = record.evidence.len();
-    outcome
+    }
 }

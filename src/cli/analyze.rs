@@ -59,6 +59,9 @@ impl Args {
             return Ok(Answer::Yes);
         }
         let checkpoint = self.checkpoint.as_deref();
+        if checkpoint.is_some() && layout.has_alike() {
+            output::note("--checkpoint is not used: a search with alike wagons saves no work");
+        }
         let job = |control: &_| analyze_saving(&layout, wanted, checkpoint, control);
         let record = progress::with_bar(control, job)?;
         match self.format {

@@ -46,7 +46,7 @@ impl Args {
             headshunt: self.headshunt,
             sidings: self.sidings.as_deref().map(Capacities::joined),
             piles: self.piles.as_deref().map(Capacities::joined),
-            names: None,
+            ..Description::default()
         };
         let advice = Advice::on(&given, self.s.map(|s| s as usize))?;
         if matches!(&advice, Advice::Lengths(_, designs) if designs.is_empty()) {

@@ -31,6 +31,15 @@ pub struct LayoutArgs {
     /// Names for wagons 1, 2, 3 and so on. Wagons with one name are alike. Sets --wagons
     #[arg(long, value_name = "NAME,NAME,...", value_delimiter = ',')]
     names: Option<Vec<String>>,
+    /// Share the wagons evenly among N names, in runs: five in two colours are a,a,a,b,b
+    #[arg(
+        long,
+        alias = "colors",
+        value_name = "N",
+        allow_negative_numbers = true,
+        conflicts_with = "names"
+    )]
+    colours: Option<usize>,
 }
 
 /// The list that one use of a flag gives.
@@ -60,6 +69,7 @@ impl LayoutArgs {
             sidings: self.sidings.as_deref().map(Capacities::joined),
             piles: self.piles.as_deref().map(Capacities::joined),
             names: self.names.clone(),
+            colours: self.colours,
         }
     }
 

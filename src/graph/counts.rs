@@ -55,7 +55,7 @@ impl Series {
 }
 
 impl Counts {
-    /// Counts without listing any shape.
+    /// Counts without listing any shape, and tells all wagons apart.
     ///
     /// A move of k wagons between two tracks is a shape of the other w − k wagons in which both
     /// tracks have k spaces free. Cards move one at a time, between any two piles. An inglenook
@@ -94,6 +94,14 @@ impl Counts {
         };
         let (shapes, orders) = (all.0[w].clone(), factorial(w));
         Ok(Self { positions: &shapes * &orders, edges: moves * orders, shapes })
+    }
+
+    /// The same for the graph in which alike wagons are not told apart. Every move changes the shape,
+    /// so an exchange of alike wagons keeps no edge in place, as it keeps no position.
+    pub fn by_names(layout: &Layout) -> Result<Self> {
+        let Self { shapes, positions, edges } = Self::of(layout)?;
+        let exchanges: BigUint = layout.colour_sizes().into_iter().map(factorial).product();
+        Ok(Self { shapes, positions: positions / &exchanges, edges: edges / exchanges })
     }
 }
 

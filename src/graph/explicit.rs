@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use itertools::Itertools;
 use petgraph::graph::UnGraph;
 
-use super::{counts::Counts, shapes::Shapes};
+use super::{arrangements::orders, counts::Counts, shapes::Shapes};
 use crate::error::{Result, too_large};
 use crate::puzzle::{Layout, Position, Wagon};
 
@@ -13,16 +13,17 @@ use crate::puzzle::{Layout, Position, Wagon};
 pub const MAX_EXPLICIT_POSITIONS: usize = 2_500_000;
 
 impl Shapes {
-    /// Every position of the layout, shape by shape.
-    pub fn positions(&self) -> impl Iterator<Item = Position> {
-        let w = self.layout().wagons();
-        (0..self.len()).flat_map(move |shape| {
-            (0..w as Wagon).permutations(w).map(move |order| self.join(shape, &order))
-        })
+    /// Every position of the layout, shape by shape. Of those that are written alike it has one.
+    pub fn positions(&self) -> impl Iterator<Item = Position> + use<> {
+        let shapes = self.clone();
+        let orders = orders(self.layout(), (0..self.layout().wagons() as Wagon).collect());
+        (0..self.len())
+            .cartesian_product(orders)
+            .map(move |(shape, order)| shapes.join(shape, &order))
     }
 }
 
-/// Definitions 3 and 6 of the paper, as a petgraph graph.
+/// Definitions 3 and 6 of the paper, as a petgraph graph. Alike wagons are not told apart.
 ///
 /// ```
 /// let tower_of_london = inglenook::puzzle::Layout::cards(3, &[1, 2, 3])?;
@@ -31,7 +32,7 @@ impl Shapes {
 /// # Ok::<(), inglenook::Error>(())
 /// ```
 pub fn explicit_graph(layout: &Layout) -> Result<UnGraph<Position, ()>> {
-    let positions = Counts::of(layout)?.positions;
+    let positions = Counts::by_names(layout)?.positions;
     if positions > MAX_EXPLICIT_POSITIONS.into() {
         too_large!(
             "the graph has {positions} positions, and at most {MAX_EXPLICIT_POSITIONS} are built one by one"
@@ -40,10 +41,11 @@ pub fn explicit_graph(layout: &Layout) -> Result<UnGraph<Position, ()>> {
     let mut graph = UnGraph::default();
     let vertex: HashMap<_, _> = Shapes::new(layout)?
         .positions()
-        .map(|position| (position.clone(), graph.add_node(position)))
+        .map(|position| (position.kinds(), graph.add_node(position)))
         .collect();
     for from in graph.node_indices() {
-        let neighbours = layout.neighbours(&graph[from]).map(|(_, position)| vertex[&position]);
+        let neighbours =
+            layout.neighbours(&graph[from]).map(|(_, position)| vertex[&position.kinds()]);
         for to in neighbours.filter(|&to| from < to).collect_vec() {
             graph.add_edge(from, to, ());
         }

@@ -14,6 +14,7 @@ use std::ops::ControlFlow::{self, Break, Continue};
 use itertools::Itertools;
 use num_bigint::BigUint;
 
+use super::arrangements::partial_arrangements;
 use super::colouring::ColouredGoal;
 use super::{counts::factorial, exchanges::Exchanges, shapes::Shapes};
 use crate::control::Control;
@@ -103,9 +104,27 @@ impl LoopGroup {
         self.orbit.iter().counts().into_values().map(factorial).product()
     }
 
-    /// The number of components of the layout's graph.
+    /// The number of components of the layout's graph, with all wagons told apart.
     pub fn components(&self) -> BigUint {
         factorial(self.orbit.len()) / self.order()
+    }
+
+    /// The same where alike wagons are not told apart. Shunting puts the wagons of an orbit in any
+    /// order, so a component says only how many of each name each orbit has. Where at most one orbit
+    /// has several wagons, that is a name for each of the other orbits.
+    pub fn components_by_names(&self) -> Result<BigUint> {
+        let layout = self.shapes.layout();
+        if !layout.has_alike() {
+            return Ok(self.components());
+        }
+        let sizes = self.orbit.iter().counts().into_values().collect_vec();
+        let fixed = sizes.iter().filter(|&&size| size == 1).count();
+        if sizes.len() > fixed + 1 {
+            too_large!(
+                "components of alike wagons are counted where at most one orbit has several wagons, and {layout} has more"
+            );
+        }
+        partial_arrangements(&layout.colour_sizes(), fixed, &self.control)
     }
 
     /// Whether some moves lead from `start` to a position that matches one of `goals`.

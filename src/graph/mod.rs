@@ -5,6 +5,7 @@
 //! of the order, in a way that depends on the shape alone. So a small graph of shapes, whose edges
 //! carry swaps, describes the whole graph, which is w! times larger.
 
+mod arrangements;
 mod colouring;
 mod counts;
 mod exchanges;
@@ -13,6 +14,7 @@ mod loops;
 mod shapes;
 mod swap;
 
+pub(crate) use arrangements::{arrangements, next_arrangement};
 pub use counts::{Counts, factorial};
 pub use explicit::{MAX_EXPLICIT_POSITIONS, explicit_graph};
 pub use loops::{LoopGroup, MAX_LOOP_WORK};

@@ -3,7 +3,7 @@
 use super::layout::{Layout, Puzzle};
 use super::sets::Set;
 use crate::error::{Error, Result, bad_input};
-use crate::setting::Setting::{Headshunt, Piles, Sidings, Wagons};
+use crate::setting::Setting::{Colours, Headshunt, Names, Piles, Sidings, Wagons};
 
 /// The parts of a layout. One that is left out keeps its classic value.
 ///
@@ -25,11 +25,19 @@ pub struct Description {
     pub piles: Option<Vec<usize>>,
     /// A name for each wagon.
     pub names: Option<Vec<String>>,
+    /// In place of names: among how many [colours](Layout::with_colours) the wagons are shared.
+    pub colours: Option<usize>,
 }
 
 impl Description {
     /// The layout.
     pub fn layout(&self) -> Result<Layout> {
+        if let Some(colours) = self.colours {
+            if self.names.is_some() {
+                bad_input!("give {Names} or {Colours}, but not both");
+            }
+            return Self { colours: None, ..self.clone() }.layout()?.with_colours(colours);
+        }
         let Some(wagons) = self.wagons.or(self.names.as_ref().map(Vec::len)) else {
             // Faults of the tracks come first, so that what is left is the default's.
             self.with_wagons(1)?;
@@ -56,7 +64,10 @@ impl Description {
 
     /// Whether it is for `start` to say which wagons there are.
     pub fn leaves_wagons_to(&self, start: &str) -> bool {
-        self.wagons.is_none() && self.names.is_none() && !matches!(Set::named(start), Ok(Some(_)))
+        self.wagons.is_none()
+            && self.names.is_none()
+            && self.colours.is_none()
+            && !matches!(Set::named(start), Ok(Some(_)))
     }
 
     /// These tracks, with so many wagons that have no names.

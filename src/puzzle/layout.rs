@@ -4,7 +4,7 @@ use std::{fmt, sync::Arc};
 
 use itertools::{Either, Itertools};
 
-use super::names::{Names, Wagon};
+use super::names::{Names, Wagon, letters};
 use crate::error::{Result, bad_input, too_large};
 use crate::setting::Setting::{self, Headshunt, Piles, Sidings, Wagons};
 
@@ -125,6 +125,24 @@ impl Layout {
         Ok(self.named(names))
     }
 
+    /// Shares the wagons among the names `a`, `b` and so on, in runs and as evenly as can be. With
+    /// as many `colours` as wagons, or more, all wagons differ. After `z` come `aa` and `ab`.
+    ///
+    /// ```
+    /// let layout = inglenook::puzzle::Layout::cards(5, &[5, 5, 5])?.with_colours(2)?;
+    /// assert_eq!(layout.show(&layout.sorted()), "| | a a a b b");
+    /// # Ok::<(), inglenook::Error>(())
+    /// ```
+    pub fn with_colours(self, colours: usize) -> Result<Self> {
+        if colours == 0 {
+            bad_input!("{}: there must be 1 colour or more, not 0", Setting::Colours);
+        }
+        let (each, longer) = (self.wagons() / colours, self.wagons() % colours);
+        let runs = (0..colours.min(self.wagons()))
+            .flat_map(|colour| vec![letters(colour); each + usize::from(colour < longer)]);
+        self.with_names(&runs.collect_vec())
+    }
+
     pub(super) fn named(self, names: Names) -> Self {
         Self(Arc::new(Parts { names: Some(Arc::new(names)), ..Arc::unwrap_or_clone(self.0) }))
     }
@@ -157,6 +175,22 @@ impl Layout {
             Some(names) => Either::Left(names.alike(wagon).iter().copied()),
             None => Either::Right(std::iter::once(wagon)),
         }
+    }
+
+    /// Whether some two wagons have one name.
+    pub fn has_alike(&self) -> bool {
+        self.has_names() && self.colours().len() < self.wagons()
+    }
+
+    /// The wagons of each name, in order.
+    pub fn colours(&self) -> Vec<Vec<Wagon>> {
+        let firsts = (0..self.wagons() as Wagon).filter(|&wagon| self.kind(wagon) == wagon);
+        firsts.map(|first| self.alike(first).collect()).collect()
+    }
+
+    /// How many wagons have each name.
+    pub fn colour_sizes(&self) -> Vec<usize> {
+        self.colours().iter().map(Vec::len).collect()
     }
 
     /// What decides the positions and the moves: all but the names.

@@ -76,6 +76,13 @@ impl Names {
     }
 }
 
+/// The name with this number from 0, among `a` to `z`, `aa`, `ab` and so on.
+pub(super) fn letters(number: usize) -> String {
+    let mut name = (number / 26).checked_sub(1).map_or_else(String::new, letters);
+    name.push(char::from(b'a' + (number % 26) as u8));
+    name
+}
+
 /// A name holds nothing that the notation uses.
 fn check_letters(name: &str) -> Result<()> {
     // Unlike `is_alphanumeric`, this admits the combining marks that many scripts need.

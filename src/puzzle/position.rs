@@ -46,6 +46,13 @@ impl Position {
         &self.stacks
     }
 
+    /// The stacks, with each wagon's [kind](Layout::kind) in its place. Two positions have the same
+    /// just if they are written alike.
+    pub fn kinds(&self) -> Vec<Vec<Wagon>> {
+        let kinds = |stack: &Vec<Wagon>| stack.iter().map(|&it| self.layout.kind(it)).collect();
+        self.stacks.iter().map(kinds).collect()
+    }
+
     /// The number of wagons on each track.
     pub fn shape(&self) -> Vec<usize> {
         self.stacks.iter().map(Vec::len).collect()

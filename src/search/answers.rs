@@ -55,7 +55,7 @@ impl From<Option<usize>> for At {
     }
 }
 
-/// The longest distance within a component, proved. All components are alike.
+/// The longest distance within a component, proved. All components are alike, unless wagons are.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Diameter {
     /// The diameter.
@@ -64,7 +64,7 @@ pub struct Diameter {
     pub witnesses: [Position; 2],
     /// How many components the graph has.
     pub components: u64,
-    /// The searches that prove it, in order.
+    /// The searches that prove it, in order. Those of alike wagons are too many to keep.
     pub evidence: Vec<Evidence>,
     /// In how many parts each of them was done: 1 for a whole search.
     pub parts: usize,

@@ -16,7 +16,8 @@ pub struct ByShape {
     pub shapes: Vec<Eccentricity>,
 }
 
-/// How far the graph reaches from any position of one shape.
+/// How far the graph reaches from any position of one shape. With alike wagons positions differ, and
+/// this is for one with the greatest eccentricity, and of those the most antipodes.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Eccentricity {
     /// The number of wagons on each track.

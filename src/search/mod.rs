@@ -6,6 +6,7 @@
 //! Every search here is *collective*, unless it says that it works in one process: all the ranks of
 //! a cluster must make the same call, and all get the same answer.
 
+mod alike;
 mod answers;
 mod ball;
 mod by_shape;
@@ -163,6 +164,7 @@ pub struct DiameterJob {
     /// Search from every class of shapes, for [`Diameter::by_shape`]. This needs whole searches.
     pub by_shape: bool,
     /// A folder in which the fast engine saves its work as it goes, and from which it takes it up again.
+    /// A job with alike wagons leaves it alone.
     pub checkpoint: Option<PathBuf>,
     /// Take another route through the fast engine: other labels, no hubs and no Rule 2, and in
     /// parts, another track and other tables.
@@ -180,12 +182,19 @@ impl DiameterJob {
 
     /// What the job will take, worked out without doing it.
     pub fn forecast(&self, layout: &Layout, control: &Control) -> Result<Forecast> {
+        if layout.has_alike() {
+            return alike::forecast(layout, self.by_shape, control);
+        }
         Forecast::of_diameter(layout, &self.options(), control)
     }
 }
 
 /// The diameter, or a lower bound on it if the job meets a limit once it has begun to search.
+/// Alike wagons are not told apart.
 pub fn find_diameter(layout: &Layout, job: &DiameterJob, control: &Control) -> Result<Finding> {
+    if layout.has_alike() {
+        return Ok(alike::diameter(layout, job, control)?.0);
+    }
     let described = (layout, job.by_shape, job.audit, job.checkpoint.is_some());
     match engine_for(described, control)? {
         Engine::Fast => control.install(|| diameter::diameter(layout, &job.options(), control)),
@@ -193,9 +202,29 @@ pub fn find_diameter(layout: &Layout, job: &DiameterJob, control: &Control) -> R
     }
 }
 
+/// The same, with the number of searches that it took.
+pub(crate) fn find_diameter_counting(
+    layout: &Layout,
+    job: &DiameterJob,
+    control: &Control,
+) -> Result<(Finding, usize)> {
+    if layout.has_alike() {
+        return alike::diameter(layout, job, control);
+    }
+    let finding = find_diameter(layout, job, control)?;
+    let searches = match &finding {
+        Finding::Exact(found) => found.evidence.len(),
+        Finding::AtLeast(found) => found.evidence.len(),
+    };
+    Ok((finding, searches))
+}
+
 /// The bytes that [`diameter`] uses, worked out without allocating them. Where they are more than
 /// `control` allows, they are the least that would do.
 pub fn diameter_memory(layout: &Layout, control: &Control) -> Result<u128> {
+    if layout.has_alike() {
+        return Ok(alike::cost(layout, false, control)?.memory);
+    }
     let ranks = control.cluster().size();
     match control.engine() {
         Engine::Fast => {

@@ -23,7 +23,7 @@ pub fn upper_bound(layout: &Layout) -> Option<usize> {
 }
 
 /// The least diameter that Lemma 5 allows the piles w − 1, w − 1, 1, or that Theorem 7 allows those
-/// sidings with a headshunt of 1. The paper gives none for other layouts.
+/// sidings with a headshunt of 1. The paper gives none for other layouts, or for alike wagons.
 ///
 /// ```
 /// let layout = inglenook::puzzle::Layout::cards(6, &[5, 5, 1])?;
@@ -32,7 +32,7 @@ pub fn upper_bound(layout: &Layout) -> Option<usize> {
 /// ```
 pub fn lower_bound(layout: &Layout) -> Option<usize> {
     let w = layout.wagons();
-    let in_family = layout.sidings().iter().sorted().eq(&[1, w - 1, w - 1]);
+    let in_family = !layout.has_alike() && layout.sidings().iter().sorted().eq(&[1, w - 1, w - 1]);
     match layout.headshunt() {
         None if in_family => Some((w * w - 1).div_ceil(4)),
         Some(1) if in_family => Some((w * w - 1).div_ceil(2)),

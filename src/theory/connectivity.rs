@@ -32,7 +32,13 @@ pub fn max_wagons(layout: &Layout) -> usize {
     if can_reorder(&piles) { piles.iter().sum::<usize>() - longest } else { 1 }
 }
 
-/// Whether Theorem 1 or Lemma 2 says that the graph is connected.
+/// What the paper says of the graph in which alike wagons are not told apart. That is connected if
+/// the graph of distinct wagons is, and otherwise may or may not be.
+pub fn prediction(layout: &Layout) -> Option<bool> {
+    Some(predicted_connected(layout)).filter(|&connected| connected || !layout.has_alike())
+}
+
+/// Whether Theorem 1 or Lemma 2 says that the graph of distinct wagons is connected.
 ///
 /// ```
 /// assert!(inglenook::theory::predicted_connected(&inglenook::puzzle::Layout::classic()));

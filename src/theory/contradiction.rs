@@ -1,7 +1,7 @@
 //! Holding what was computed against what the paper says.
 
 use super::bounds::{lower_bound, upper_bound};
-use super::connectivity::predicted_connected;
+use super::connectivity::prediction;
 use crate::puzzle::{Layout, Puzzle};
 
 /// What has been computed about a layout. A value that is not known is `None`.
@@ -30,7 +30,7 @@ pub fn contradiction(layout: &Layout, findings: Findings) -> Option<String> {
         Puzzle::Cards => ["Lemma 2", "Lemma 4", "Lemma 5"],
     };
     if let Some(connected) = findings.connected
-        && connected != predicted_connected(layout)
+        && prediction(layout) == Some(!connected)
     {
         let found = if connected { "connected" } else { "disconnected" };
         return Some(format!("the graph is {found}, against {on_connectivity}"));

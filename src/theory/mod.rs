@@ -10,7 +10,7 @@ mod worst_case;
 
 pub use advice::Advice;
 pub use bounds::{lower_bound, promised_moves, upper_bound};
-pub use connectivity::{max_wagons, predicted_connected};
+pub use connectivity::{max_wagons, predicted_connected, prediction};
 pub use contradiction::{Findings, contradiction};
 pub use design::{MAX_DESIGN_ENTRIES, minimal_piles, minimal_sidings};
 pub use obstacle::{Obstacle, obstacle};

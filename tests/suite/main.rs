@@ -2,6 +2,7 @@
 
 mod common;
 
+mod alike;
 mod by_rules;
 mod clusters;
 mod components;
