@@ -44,6 +44,7 @@ settings! {
     At = "at",
     By = "by",
     ByShape = "by_shape",
+    Chain = "chain",
     Checkpoint = "checkpoint",
     Colours = "colours",
     Columns = "columns",

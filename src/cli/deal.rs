@@ -4,41 +4,49 @@ use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use inglenook::Result;
-use inglenook::plan::Deck;
-use inglenook::report::{Drawing, write_cards};
+use inglenook::plan::{Dealing, parse_moves};
+use inglenook::report::{Drawing, print_cards, write_cards};
 
 use super::options::{LayoutArgs, SearchArgs, patterns};
-use super::solve::seed_or_new;
-use super::tables::counted;
+use super::printing::PrintArgs;
+use super::solve::{is_random, seed_or_new};
 use super::{Answer, Out, output};
 
 /// Deal a deck of puzzles of a chosen difficulty
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
-  inglenook deal --moves 12..17 --format svg > cards.svg
+  inglenook deal --to random --chain --answers --moves 12..17 --format pdf --out evening.pdf
   inglenook deal --moves 17 --count 5 | inglenook solve --problems -")]
 pub struct Args {
     /// The starts to draw from. Repeat it for a union
     #[arg(long, value_name = "PATTERN", allow_hyphen_values = true, default_value = "shuffled")]
     from: Vec<String>,
-    /// The goal
+    /// The goal, or `random` for a train that each card draws for itself
     #[arg(long, value_name = "PATTERN", allow_hyphen_values = true, default_value = "train")]
     to: String,
     /// The moves that a shortest plan must have: 15, 12..17, 12.. or ..17
-    #[arg(long, value_name = "RANGE", value_parser = range, default_value = "1..")]
+    #[arg(long, value_name = "RANGE", value_parser = parse_moves, default_value = "1..")]
     moves: RangeInclusive<usize>,
     /// How many puzzles to deal
     #[arg(long, value_name = "N", default_value_t = 10, value_parser = clap::value_parser!(u32).range(1..))]
     count: u32,
+    /// Start each card where the plan of the one before ends. It needs --to random
+    #[arg(long)]
+    chain: bool,
+    /// Add each card's plan: as a column, or in print as a sheet at the end
+    #[arg(long)]
+    answers: bool,
     /// Which deck to deal [default: a new one each time]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
     /// Give up after this long, such as 90s or 10m
     #[arg(long, value_name = "TIME", value_parser = humantime::parse_duration)]
     time_limit: Option<Duration>,
-    /// How to print the deck
-    #[arg(long, value_enum, default_value_t)]
-    format: Format,
+    /// How to print the deck [default: csv]
+    #[arg(long, value_enum)]
+    format: Option<Format>,
+    #[command(flatten)]
+    pub printing: PrintArgs,
     #[command(flatten)]
     layout: LayoutArgs,
     #[command(flatten)]
@@ -50,27 +58,20 @@ enum Format {
     /// A table of from, to and moves, which `solve --problems` reads
     #[default]
     Csv,
-    /// Cards to print, each with its start and its goal
+    /// One picture of all the cards, each with its start and its goal
     Svg,
-}
-
-fn range(text: &str) -> Result<RangeInclusive<usize>, &'static str> {
-    let end = |text: &str, default| match text.trim() {
-        "" => Ok(default),
-        number => number.parse().or(Err("give a number, or a range such as 12..17")),
-    };
-    let (fewest, most) = text.split_once("..").or(text.split_once('-')).unwrap_or((text, text));
-    let range = end(fewest, 1)?..=end(most, usize::MAX)?;
-    if range.is_empty() { Err("the smaller number comes first") } else { Ok(range) }
+    /// Pages of those cards, with lines to cut along
+    Pdf,
 }
 
 impl Args {
     pub fn run(self, out: Out) -> Result<Answer> {
         let layout = self.layout.layout()?;
-        let goal = layout.pattern(&self.to).map_err(|error| error.within("--to"))?;
-        let starts = patterns(&layout, "--from", &self.from, goal.clone())?;
-        let count = self.count as usize;
-        if self.format == Format::Svg {
+        let format = self.printing.format(self.format)?;
+        let goal = (!is_random(&self.to)).then(|| layout.pattern(&self.to));
+        let goal = goal.transpose().map_err(|error| error.within("--to"))?;
+        let starts = patterns(&layout, "--from", &self.from, layout.default_goal())?;
+        if format != Format::Csv {
             Drawing::check_size(&layout, 0)?;
         }
         let mut control = self.search.control();
@@ -78,18 +79,17 @@ impl Args {
             control = control.with_time_limit(limit);
         }
         let seed = seed_or_new(self.seed, "deck");
-        let deck = Deck::deal(&layout, &starts, &goal, self.moves, count, seed, &control)?;
-        match self.format {
+        let Self { moves, chain, answers, .. } = self;
+        let dealing =
+            Dealing { starts, goal, moves, count: self.count as usize, seed, chain, answers };
+        let deck = dealing.deal(&layout, &control)?;
+        match format {
             Format::Csv => deck.write_csv(out)?,
             Format::Svg => write_cards(&deck, out)?,
+            Format::Pdf => print_cards(&deck, self.printing.paper(), &control, out)?,
         }
         out.flush()?;
-        if deck.puzzles().is_empty() {
-            output::note("no start needs that number of moves; `distances` says what they need");
-        } else if deck.puzzles().len() < count {
-            let dealt = counted(deck.puzzles().len(), "start");
-            output::note(format_args!("too few: that is all of them, {dealt} and not {count}"));
-        }
+        deck.remark().into_iter().for_each(output::note);
         Ok(Answer::Yes)
     }
 }

@@ -12,6 +12,7 @@ mod merge;
 mod options;
 mod output;
 mod plot;
+mod printing;
 mod progress;
 mod ranks;
 mod replay;
@@ -95,6 +96,16 @@ impl Command {
         }
     }
 
+    /// The file that takes a plan or a deck.
+    fn out(&self) -> Option<PathBuf> {
+        match self {
+            Self::Solve(solve::Args { printing, .. })
+            | Self::Replay(replay::Args { printing, .. })
+            | Self::Deal(deal::Args { printing, .. }) => printing.out.clone(),
+            _ => None,
+        }
+    }
+
     fn run(self, out: Out) -> Result<Answer> {
         match self {
             Self::Reproduce(args) => args.run(out),
@@ -125,7 +136,7 @@ pub fn run() -> ExitCode {
     let shared = match &command {
         Command::Analyze { shared, .. } | Command::Distances { shared, .. } => shared.clone(),
         // The other commands are each process's own: a launcher may start one for each shard.
-        _ => Shared { out: None, ranks: Some(Ranks::Separate) },
+        _ => Shared { out: command.out(), ranks: Some(Ranks::Separate) },
     };
     let job = || exit_code(ranks::cluster().finish(execute(command, shared.out)));
     ExitCode::from(ranks::together(shared.ranks, job).unwrap_or_else(|error| {
@@ -163,7 +174,10 @@ fn execute(command: Command, path: Option<PathBuf>) -> Result<Answer> {
         return run_buffered(command, io::stdout());
     }
     let mut file = Destination::open(&path)?;
-    let is_record = matches!(command, Command::Analyze { .. });
+    let is_record = match &command {
+        Command::Solve(args) => !args.all,
+        _ => matches!(command, Command::Analyze { .. }),
+    };
     let answer = run_buffered(command, &mut file);
     // A record that tells of a limit is whole, and a listing that has met one is not.
     let is_limit = matches!(answer, Err(Error::TooLarge(_) | Error::TimedOut(_)));

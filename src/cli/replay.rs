@@ -7,9 +7,10 @@ use std::path::{Path, PathBuf};
 use inglenook::plan::Plan;
 use inglenook::puzzle::Pattern;
 use inglenook::report::Drawing;
-use inglenook::{Error, Result};
+use inglenook::{Control, Error, Result};
 
 use super::options::{LayoutArgs, patterns};
+use super::printing::PrintArgs;
 use super::{Answer, Out, output};
 
 /// Play a plan by the rules alone, and say where it ends
@@ -31,9 +32,11 @@ pub struct Args {
     /// Check that the plan ends here. Repeat it for a union
     #[arg(long, value_name = "PATTERN", allow_hyphen_values = true)]
     to: Vec<String>,
-    /// How to print the result
-    #[arg(long, value_enum, default_value_t)]
-    format: Format,
+    /// How to print the result [default: text]
+    #[arg(long, value_enum)]
+    format: Option<Format>,
+    #[command(flatten)]
+    pub printing: PrintArgs,
     /// Say each move in words, in a table of the positions
     #[arg(long)]
     words: bool,
@@ -54,10 +57,13 @@ enum Format {
     Latex,
     /// A picture of the tracks after each move
     Svg,
+    /// Those pictures on pages
+    Pdf,
 }
 
 impl Args {
     pub fn run(self, out: Out) -> Result<Answer> {
+        let format = self.printing.format(self.format)?;
         let layout = self.layout.layout_for_start("--from", &self.from)?;
         let goals = patterns(&layout, "--to", &self.to, Pattern::anywhere(&layout))?;
         let start = layout.start(&self.from, &goals).map_err(|error| error.within("--from"))?;
@@ -75,7 +81,7 @@ impl Args {
             let drawing = drawing.with_goal(if self.to.is_empty() { &[] } else { &goals })?;
             Result::<_>::Ok(if self.words { drawing.with_words() } else { drawing })
         };
-        match self.format {
+        match format {
             Format::Text if !self.words => {
                 writeln!(out, "moves  {}\nend    {end}", plan.moves().len())?
             }
@@ -83,6 +89,7 @@ impl Args {
             Format::Text | Format::Table => drawing()?.write_text(out)?,
             Format::Latex => drawing()?.write_latex(out)?,
             Format::Svg => drawing()?.write_svg(out)?,
+            Format::Pdf => drawing()?.write_pdf(self.printing.paper(), &Control::default(), out)?,
         }
         if goals.iter().any(|goal| goal.matches(&end)) {
             return Ok(Answer::Yes);

@@ -1,5 +1,6 @@
 //! Random starts.
 
+use super::sample::below;
 use crate::puzzle::{Layout, Position, Puzzle, Wagon};
 
 /// Shuffles the wagons, and deals each to a random siding or pile that has room. As at the start
@@ -13,8 +14,7 @@ use crate::puzzle::{Layout, Position, Puzzle, Wagon};
 /// ```
 pub fn deal(layout: &Layout, seed: u64) -> Position {
     let mut generator = fastrand::Rng::with_seed(seed);
-    // Drawing a `usize` would give other starts on a 32-bit machine.
-    let mut below = |bound: usize| generator.u64(..bound as u64) as usize;
+    let mut below = |bound| below(bound, &mut generator);
     let mut wagons: Vec<Wagon> = (0..layout.wagons() as Wagon).collect();
     let first = usize::from(layout.puzzle() == Puzzle::Inglenook);
     let mut open: Vec<usize> = (first..layout.tracks()).collect();

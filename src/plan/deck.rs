@@ -13,11 +13,14 @@ use itertools::{Itertools, chain};
 use num_bigint::BigUint;
 use xxhash_rust::xxh64::xxh64;
 
+use super::game::Game;
+use super::notation::Plan;
+use super::problems::{Problems, Verdict};
 use super::sample::Sampler;
 use crate::Setting;
 use crate::control::Control;
-use crate::error::{Error, Result, too_large};
-use crate::puzzle::{Layout, Pattern, Position};
+use crate::error::{Error, Result, bad_input, too_large};
+use crate::puzzle::{self, Layout, Pattern, Position};
 use crate::search::hashed::{Kinds, Set, with_packing};
 use crate::search::{self, At, Guide};
 
@@ -28,8 +31,8 @@ const FEW: u32 = 20_000;
 /// Drawing is given up when it has missed so many times for each hit, and a few times more.
 const MISSES: usize = 100;
 
-/// Different starts for one goal, each with the fewest moves that it needs. Starts are not
-/// different if only wagons that are alike, or that no pattern names, have changed places.
+/// Puzzles, each with the fewest moves that it needs. They are different: it is not enough that
+/// wagons which are alike, or which no pattern names, have changed places.
 ///
 /// ```
 /// let classic = inglenook::puzzle::Layout::classic();
@@ -42,10 +45,143 @@ const MISSES: usize = 100;
 pub struct Deck {
     goal: Pattern,
     puzzles: Vec<(Position, usize)>,
+    /// One for every puzzle, or none at all.
+    drawn_goals: Vec<Pattern>,
+    plans: Option<Vec<Plan>>,
+    remark: Option<String>,
+}
+
+/// One puzzle of a deck.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Card {
+    /// Where the wagons stand.
+    pub start: Position,
+    /// Where they are to go.
+    pub goal: Pattern,
+    /// The fewest moves that it takes.
+    pub moves: usize,
+    /// The first of the shortest plans, if the answers were asked for.
+    pub plan: Option<Plan>,
+}
+
+/// What deck is wanted.
+///
+/// ```
+/// let classic = inglenook::puzzle::Layout::classic();
+/// let starts = vec![classic.pattern("shuffled")?];
+/// let evening = inglenook::plan::Dealing {
+///     starts, goal: None, moves: 12..=17, count: 2, seed: 1, chain: true, answers: true,
+/// };
+/// let deck = evening.deal(&classic, &Default::default())?;
+/// assert!(deck.card(0).goal.matches(&deck.card(1).start));
+/// # Ok::<(), inglenook::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Dealing {
+    /// The starts to draw from.
+    pub starts: Vec<Pattern>,
+    /// The goal. Without one, each card [draws its own train](super::draw_train).
+    pub goal: Option<Pattern>,
+    /// The moves that a shortest plan must have.
+    pub moves: RangeInclusive<usize>,
+    /// How many puzzles to deal.
+    pub count: usize,
+    /// Which deck to deal.
+    pub seed: u64,
+    /// Whether each card starts where the plan of the one before ends. It takes no `goal`.
+    pub chain: bool,
+    /// Whether each card gets its plan.
+    pub answers: bool,
+}
+
+/// Reads the moves that are wanted: `15`, `12..17`, `12..` or `..17`.
+pub fn parse_moves(text: &str) -> Result<RangeInclusive<usize>> {
+    let end = |text: &str, default| match text.trim() {
+        "" => Some(default),
+        number => number.parse().ok(),
+    };
+    let (fewest, most) = text.split_once("..").or(text.split_once('-')).unwrap_or((text, text));
+    match (end(fewest, 1), end(most, usize::MAX)) {
+        (Some(fewest), Some(most)) if fewest <= most => Ok(fewest..=most),
+        (Some(_), Some(_)) => bad_input!("the smaller number comes first"),
+        _ => bad_input!("give a number, or a range such as 12..17"),
+    }
+}
+
+impl Dealing {
+    /// Draws the puzzles evenly from those of the right difficulty. There may be fewer than `count`.
+    pub fn deal(&self, layout: &Layout, control: &Control) -> Result<Deck> {
+        let Self { count, chain, .. } = *self;
+        layout.check_patterns(&self.starts)?;
+        layout.check_patterns(self.goal.as_slice())?;
+        if chain && self.goal.is_some() {
+            bad_input!(
+                "{}: with one goal the second card would start at it, so {} must be random",
+                Setting::Chain,
+                Setting::To
+            );
+        }
+        if count > MAX_DECK {
+            too_large!("{}: {count} puzzles are more than the limit of {MAX_DECK}", Setting::Count);
+        }
+        // A drawn goal brings a model of its card, and two patterns by which to know it again.
+        let copies = if self.goal.is_some() { 1 } else { 4 } + usize::from(self.answers);
+        let own =
+            (count * copies) as u128 * (400 + 64 * layout.tracks() + 8 * layout.wagons()) as u128;
+        control.check_memory(own, "the deck")?;
+        let control = &control.alone().with_memory(control.memory() - own as u64);
+
+        let (puzzles, drawn_goals) = match &self.goal {
+            Some(goal) => (self.starts_for(layout, goal, control)?, Vec::new()),
+            None => Game::new(layout, self, control)?.deal()?.into_iter().unzip(),
+        };
+        let goal = self.goal.clone().map_or_else(|| puzzle::Set::Train.pattern(layout), Ok)?;
+        let remark = self.shortfall(puzzles.len());
+        let mut deck = Deck { goal, puzzles, drawn_goals, plans: None, remark };
+        if self.answers {
+            let mut problems = Problems::new(layout);
+            deck.cards().try_for_each(|card| problems.push(&card.start, &[card.goal]))?;
+            let plans = deck.plans.insert(Vec::new());
+            problems.solve(false, control, |_, verdict| {
+                if let Verdict::Solved { plan, .. } = verdict {
+                    plans.push(plan);
+                }
+                Ok(())
+            })?;
+        }
+        Ok(deck)
+    }
+
+    /// Different starts for one `goal`, each with its moves.
+    pub(super) fn starts_for(
+        &self,
+        layout: &Layout,
+        goal: &Pattern,
+        control: &Control,
+    ) -> Result<Vec<(Position, usize)>> {
+        let Self { ref starts, count, seed, .. } = *self;
+        let goals = std::slice::from_ref(goal);
+        let kinds = Kinds::told_apart_by(layout, &[starts, goals].concat());
+        let moves = self.moves.clone();
+        Dealer { layout, starts, goals, kinds, moves, count, seed, control }.deal()
+    }
+
+    fn shortfall(&self, dealt: usize) -> Option<String> {
+        let (count, plural) = (self.count, if dealt == 1 { "" } else { "s" });
+        (dealt < count).then(|| match self.goal {
+            Some(_) if dealt == 0 => {
+                "no start needs that number of moves; `distances` says what they need".into()
+            }
+            Some(_) => format!("too few: that is all of them, {dealt} start{plural} and not {count}"),
+            None => format!(
+                "too few: {dealt} card{plural} and not {count}, since no other was found that needs that number of moves"
+            ),
+        })
+    }
 }
 
 impl Deck {
-    /// Draws `count` puzzles evenly from those that need so many `moves`, or all if there are fewer.
+    /// The deck of a [`Dealing`] with one goal, and no answers.
     pub fn deal(
         layout: &Layout,
         starts: &[Pattern],
@@ -55,21 +191,12 @@ impl Deck {
         seed: u64,
         control: &Control,
     ) -> Result<Self> {
-        let goals = std::slice::from_ref(goal);
-        layout.check_patterns(starts)?;
-        layout.check_patterns(goals)?;
-        if count > MAX_DECK {
-            too_large!("{}: {count} puzzles are more than the limit of {MAX_DECK}", Setting::Count);
-        }
-        let own = count as u128 * (400 + 64 * layout.tracks() + 8 * layout.wagons()) as u128;
-        control.check_memory(own, "the deck")?;
-        let control = &control.alone().with_memory(control.memory() - own as u64);
-        let kinds = Kinds::told_apart_by(layout, &[starts, goals].concat());
-        let dealer = Dealer { layout, starts, goals, kinds, moves, count, seed, control };
-        Ok(Self { goal: goal.clone(), puzzles: dealer.deal()? })
+        let (starts, goal) = (starts.to_vec(), Some(goal.clone()));
+        Dealing { starts, goal, moves, count, seed, chain: false, answers: false }
+            .deal(layout, control)
     }
 
-    /// The goal of every puzzle.
+    /// The goal of every puzzle. It is `train` if each has drawn other wagons for it.
     pub fn goal(&self) -> &Pattern {
         &self.goal
     }
@@ -79,12 +206,30 @@ impl Deck {
         &self.puzzles
     }
 
-    /// Writes a CSV table with the columns `from`, `to` and `moves`.
+    /// The puzzle with this `number`, from 0, which must be in the deck.
+    pub fn card(&self, number: usize) -> Card {
+        let (start, moves) = self.puzzles[number].clone();
+        let goal = self.drawn_goals.get(number).unwrap_or(&self.goal).clone();
+        Card { start, goal, moves, plan: self.plans.as_ref().map(|plans| plans[number].clone()) }
+    }
+
+    /// Each puzzle in turn.
+    pub fn cards(&self) -> impl Iterator<Item = Card> {
+        (0..self.puzzles.len()).map(|number| self.card(number))
+    }
+
+    /// Why there are fewer puzzles than were wanted, if there are.
+    pub fn remark(&self) -> Option<&str> {
+        self.remark.as_deref()
+    }
+
+    /// Writes a CSV table with the columns `from`, `to` and `moves`, and with the answers `plan`.
     pub fn write_csv(&self, out: &mut dyn Write) -> Result<()> {
-        // No name can hold a comma or a quote, so no cell needs quoting.
-        writeln!(out, "from,to,moves")?;
-        for (start, moves) in &self.puzzles {
-            writeln!(out, "{start},{},{moves}", self.goal)?;
+        // No name or move can hold a comma or a quote, so no cell needs quoting.
+        writeln!(out, "from,to,moves{}", if self.plans.is_some() { ",plan" } else { "" })?;
+        for Card { start, goal, moves, plan } in self.cards() {
+            let plan = plan.map_or(String::new(), |plan| format!(",{plan}"));
+            writeln!(out, "{start},{goal},{moves}{plan}")?;
         }
         Ok(())
     }

@@ -14,6 +14,7 @@ mod compare;
 mod constructive;
 mod deal;
 mod deck;
+mod game;
 mod inversion;
 mod list;
 mod method;
@@ -31,7 +32,8 @@ mod tidy;
 
 pub use compare::{Score, compare};
 pub use deal::deal;
-pub use deck::{Deck, MAX_DECK};
+pub use deck::{Card, Dealing, Deck, MAX_DECK, parse_moves};
+pub use game::draw_train;
 pub use list::List;
 pub use method::{MAX_PLANNED_WAGONS, Method};
 pub use notation::{MAX_PLAN_BYTES, Plan};

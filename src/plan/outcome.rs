@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::method::Method;
 use super::notation::Plan;
-use crate::puzzle::Position;
+use crate::puzzle::{Pattern, Position};
 
 /// The answer to a puzzle.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -31,6 +31,8 @@ pub struct Solution {
 struct Record<'a> {
     method: &'static str,
     from: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    to: Option<String>,
     end: Option<String>,
     moves: Option<usize>,
     plan: Option<&'a Plan>,
@@ -57,10 +59,22 @@ impl Outcome {
         start: &Position,
         plans: Option<&BigUint>,
     ) -> impl Serialize + use<'a> {
+        self.record_with_goal(method, start, None, plans)
+    }
+
+    /// The same, with the key `to` for a `goal` that was drawn at random.
+    pub fn record_with_goal<'a>(
+        &'a self,
+        method: Method,
+        start: &Position,
+        goal: Option<&Pattern>,
+        plans: Option<&BigUint>,
+    ) -> impl Serialize + use<'a> {
         let solution = self.solution();
         Record {
             method: method.name(),
             from: start.to_string(),
+            to: goal.map(Pattern::to_string),
             end: solution.map(|solution| solution.end.to_string()),
             moves: solution.map(|solution| solution.plan.moves().len()),
             plan: solution.map(|solution| &solution.plan),

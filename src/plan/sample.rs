@@ -36,13 +36,7 @@ impl<'a> Sampler<'a> {
     pub fn draw(&self, dice: &mut Rng, control: &Control) -> Result<Position> {
         loop {
             let chosen = weighted(&self.sizes, dice);
-            let position = loop {
-                control.check()?;
-                let position = self.propose(chosen, dice);
-                if self.patterns[chosen].matches(&position) {
-                    break position;
-                }
-            };
+            let position = self.matching(chosen, None, dice, control)?;
             // A position that matches several patterns belongs to the first.
             if !self.patterns[..chosen].iter().any(|earlier| earlier.matches(&position)) {
                 return Ok(position);
@@ -50,19 +44,56 @@ impl<'a> Sampler<'a> {
         }
     }
 
-    /// Draws a shape evenly, and fills it so that the words before a track's first star and after
-    /// its last are met. Every shape has as many such fillings.
-    fn propose(&self, chosen: usize, dice: &mut Rng) -> Position {
+    /// A position of this shape, which one of the patterns must allow.
+    pub fn draw_in(&self, shape: &[usize], dice: &mut Rng, control: &Control) -> Result<Position> {
+        let allows = |pattern: &Pattern| {
+            shape
+                .iter()
+                .enumerate()
+                .all(|(track, it)| pattern.lengths(self.layout, track).contains(it))
+        };
+        let allowing = self.patterns.iter().positions(allows).collect_vec();
+        self.matching(allowing[below(allowing.len(), dice)], Some(shape), dice, control)
+    }
+
+    /// A position of the `chosen` pattern, and of `shape` if that is given.
+    fn matching(
+        &self,
+        chosen: usize,
+        shape: Option<&[usize]>,
+        dice: &mut Rng,
+        control: &Control,
+    ) -> Result<Position> {
+        loop {
+            control.check()?;
+            let shape = shape.map_or_else(|| self.shape(chosen, dice), Vec::from);
+            let position = self.fill(&self.patterns[chosen], shape, dice);
+            if self.patterns[chosen].matches(&position) {
+                return Ok(position);
+            }
+        }
+    }
+
+    /// Draws a shape of the `chosen` pattern evenly.
+    fn shape(&self, chosen: usize, dice: &mut Rng) -> Vec<usize> {
+        let mut left = self.layout.wagons();
+        let mut shape = Vec::new();
+        for (track, ways) in self.ways[chosen].iter().enumerate() {
+            let lengths = self.patterns[chosen].lengths(self.layout, track);
+            let lengths = lengths.filter(|&length| length <= left).collect_vec();
+            let weights = lengths.iter().map(|length| ways[left - length]).collect_vec();
+            shape.push(lengths[weighted(&weights, dice)]);
+            left -= shape[track];
+        }
+        shape
+    }
+
+    /// Fills a shape so that the words before a track's first star and after its last are met.
+    /// Every shape has as many such fillings.
+    fn fill(&self, pattern: &Pattern, shape: Vec<usize>, dice: &mut Rng) -> Position {
         let Self { layout, .. } = *self;
-        let pattern = &self.patterns[chosen];
-        let mut left = layout.wagons();
         let mut asked = Vec::new();
-        for (track, words) in pattern.stacks().iter().enumerate() {
-            let lengths =
-                pattern.lengths(layout, track).filter(|&length| length <= left).collect_vec();
-            let ways = lengths.iter().map(|length| self.ways[chosen][track][left - length]);
-            let length = lengths[weighted(&ways.collect_vec(), dice)];
-            left -= length;
+        for (words, length) in pattern.stacks().iter().zip(shape) {
             let mut stretches = words.split(|&word| word == Word::Run);
             let mut stack = stretches.next().unwrap_or_default().to_vec();
             let last = stretches.next_back().unwrap_or_default();
@@ -77,8 +108,7 @@ impl<'a> Sampler<'a> {
                 if word.is_wildcard() == wildcards {
                     let fitting = unused.iter().positions(|&wagon| word.accepts(layout, wagon));
                     let fitting = fitting.collect_vec();
-                    // Drawing a `usize` would give other starts on a 32-bit machine.
-                    *place = unused.swap_remove(fitting[dice.u64(..fitting.len() as u64) as usize]);
+                    *place = unused.swap_remove(fitting[below(fitting.len(), dice)]);
                 }
             }
         }
@@ -103,6 +133,11 @@ fn ways(layout: &Layout, pattern: &Pattern, control: &Control) -> Result<Vec<Vec
     }
     ways.reverse();
     Ok(ways)
+}
+
+/// A number from 0 to `bound` − 1. Drawing a `usize` would give others on a 32-bit machine.
+pub fn below(bound: usize, dice: &mut Rng) -> usize {
+    dice.u64(..bound as u64) as usize
 }
 
 /// An index, with a chance in proportion to its weight.

@@ -74,7 +74,7 @@ impl Pattern {
     }
 
     /// Puts a word, which must accept it, in the place of each wagon.
-    pub(super) fn of_words(position: &Position, word: impl Fn(Wagon) -> Word) -> Self {
+    pub(crate) fn of_words(position: &Position, word: impl Fn(Wagon) -> Word) -> Self {
         let words = |stack: &Vec<Wagon>| stack.iter().copied().map(&word).collect();
         let stacks = position.stacks().iter().map(words).collect();
         Self { layout: position.layout().clone(), stacks }

@@ -111,7 +111,7 @@ impl Layout {
     }
 
     /// The wagons in order, with the longest tracks filled first.
-    pub(super) fn longest_filled(&self) -> Position {
+    pub(crate) fn longest_filled(&self) -> Position {
         self.filled(self.longest_first())
     }
 

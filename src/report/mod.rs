@@ -15,6 +15,8 @@ mod plot;
 #[cfg(feature = "plot")]
 mod reproduce;
 mod summary;
+#[cfg(feature = "plot")]
+mod typeset;
 
 pub use claims::{Claim, Histogram, Ledger, Verdict};
 pub use crosstab::{BFile, Cell, Crosstab, Tabulation};
@@ -23,6 +25,8 @@ pub use export::{GraphFormat, export};
 #[cfg(feature = "plot")]
 pub use folder::Kept;
 pub use plan::{Drawing, MAX_DRAWN_PLACES, MAX_DRAWN_WIDTH, write_cards};
+#[cfg(feature = "plot")]
+pub use plan::{MAX_PAGES, Paper, print_cards};
 #[cfg(feature = "plot")]
 pub use plot::{Curve, Figure, MAX_LINES, Picture, Plot, Point, Series, Size};
 #[cfg(feature = "plot")]

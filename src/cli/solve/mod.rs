@@ -16,6 +16,7 @@ use num_bigint::BigUint;
 use self::headway::{bar, show};
 use super::options::{Choices, LayoutArgs, SearchArgs, one_of, patterns};
 use super::output::note;
+use super::printing::PrintArgs;
 use super::tables::counted;
 use super::{Answer, Out};
 
@@ -43,12 +44,13 @@ pub struct Args {
     #[arg(long, value_name = "POSITION", allow_hyphen_values = true, group = "starts")]
     from: Option<String>,
     /// Solve each row of a CSV table with the column `from`, and perhaps `to`. - is standard input
-    #[arg(long, value_name = "FILE", group = "starts", conflicts_with_all = ["seed", "format", "words"])]
+    #[arg(long, value_name = "FILE", group = "starts", conflicts_with_all = ["seed", "given_format", "words"])]
     problems: Option<PathBuf>,
-    /// Which random start to draw [default: a new one each time]
+    /// Which random start and goal to draw [default: a new one each time]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
-    /// The goal. Repeat it for a union [default: the wagons in order, filled from the right]
+    /// The goal, or `random` for a train that is drawn from a bag. Repeat it for a union
+    /// [default: the wagons in order, filled from the right]
     #[arg(long, value_name = "PATTERN", allow_hyphen_values = true)]
     to: Vec<String>,
     /// How to find the plan
@@ -59,13 +61,17 @@ pub struct Args {
     count: bool,
     /// Print every shortest plan, one to a line
     #[arg(long, conflicts_with_all = ["problems", "words"])]
-    all: bool,
+    pub all: bool,
     /// Give up after this long, such as 10s or 5m, with the bound that has been proved
     #[arg(long, value_name = "TIME", value_parser = humantime::parse_duration)]
     time_limit: Option<Duration>,
-    /// How to print the plan
-    #[arg(long, value_enum, default_value_t)]
+    /// How to print the plan [default: text]
+    #[arg(long = "format", value_name = "FORMAT", value_enum)]
+    given_format: Option<Format>,
+    #[arg(skip)]
     format: Format,
+    #[command(flatten)]
+    pub printing: PrintArgs,
     /// Say each move in words, in the table
     #[arg(long)]
     words: bool,
@@ -88,6 +94,8 @@ enum Format {
     Latex,
     /// A picture of the goal, and of the tracks after each move
     Svg,
+    /// Those pictures on pages
+    Pdf,
 }
 
 /// One start, and its goals.
@@ -98,7 +106,8 @@ struct Question {
 }
 
 impl Args {
-    pub fn run(self, out: Out) -> Result<Answer> {
+    pub fn run(mut self, out: Out) -> Result<Answer> {
+        self.format = self.printing.format(self.given_format)?;
         self.check_flags()?;
         let mut control = self.search.control();
         if let Some(limit) = self.time_limit {
@@ -121,6 +130,9 @@ impl Args {
             _ if self.all && !matches!(self.format, Format::Text | Format::Plan) => Err(
                 Error::BadInput("--all: it prints one plan to a line, in no other --format".into()),
             ),
+            _ if self.problems.is_some() && self.format != Format::Text => {
+                Err(Error::BadInput("--problems: it writes a CSV table, and no picture".into()))
+            }
             _ => Ok(()),
         }
     }
@@ -128,13 +140,29 @@ impl Args {
     fn question(&self) -> Result<Question> {
         let from = self.from.as_deref().unwrap_or_default();
         let layout = self.layout.layout_for_start("--from", from)?;
-        let goals = patterns(&layout, "--to", &self.to, layout.default_goal())?;
-        let start = match (from.trim().eq_ignore_ascii_case("random"), self.seed) {
-            (true, seed) => plan::deal(&layout, seed_or_new(seed, "start")),
-            (false, Some(_)) => {
-                return Err(Error::BadInput("--seed: it needs --from random".into()));
+        let (random, typed): (Vec<_>, Vec<_>) =
+            self.to.iter().cloned().partition(|it| is_random(it));
+        let seed = match (is_random(from), !random.is_empty()) {
+            (false, false) if self.seed.is_some() => {
+                return Err(Error::BadInput(
+                    "--seed: it needs --from random or --to random".into(),
+                ));
             }
-            (false, None) => layout.start(from, &goals).map_err(|error| error.within("--from"))?,
+            (false, false) => 0,
+            (true, false) => seed_or_new(self.seed, "start"),
+            (_, true) => seed_or_new(self.seed, "puzzle"),
+        };
+        let mut goals = patterns(&layout, "--to", &typed, layout.default_goal())?;
+        if !random.is_empty() {
+            let train = plan::draw_train(&layout, seed);
+            note(format_args!("the goal is drawn as {train}"));
+            goals.truncate(typed.len());
+            goals.push(train);
+        }
+        let start = if is_random(from) {
+            plan::deal(&layout, seed)
+        } else {
+            layout.start(from, &goals).map_err(|error| error.within("--from"))?
         };
         Ok(Question { layout, start, goals })
     }
@@ -171,7 +199,8 @@ impl Args {
         if self.all {
             solver.each(start, |plan| Ok(writeln!(out, "{plan}").and_then(|()| out.flush())?))?;
         } else {
-            self.print(question, &outcome, plans.as_ref().ok().and_then(Option::as_ref), out)?;
+            let plans = plans.as_ref().ok().and_then(Option::as_ref);
+            self.print(question, &outcome, plans, out)?;
         }
         out.flush()?;
         let solution = match outcome {
@@ -207,7 +236,9 @@ impl Args {
     ) -> Result<()> {
         let Question { layout, start, goals } = question;
         if self.format == Format::Json {
-            let record = outcome.record(self.method, start, plans);
+            // A goal that was drawn is not known to the caller.
+            let to = goals.last().filter(|_| self.to.iter().any(|it| is_random(it)));
+            let record = outcome.record_with_goal(self.method, start, to, plans);
             serde_json::to_writer(&mut *out, &record).map_err(std::io::Error::from)?;
             return Ok(writeln!(out)?);
         }
@@ -220,9 +251,14 @@ impl Args {
         match self.format {
             Format::Latex => drawing.write_latex(out),
             Format::Svg => drawing.write_svg(out),
+            Format::Pdf => drawing.write_pdf(self.printing.paper(), &self.search.control(), out),
             _ => drawing.write_text(out),
         }
     }
+}
+
+pub fn is_random(text: &str) -> bool {
+    text.trim().eq_ignore_ascii_case("random")
 }
 
 /// The seed that was given, or a new one, which is shown so that `what` can be drawn again.

@@ -1,6 +1,9 @@
 //! A plan with the position after each move: as a table, a LaTeX array or a picture.
 
 mod cards;
+mod frames;
+#[cfg(feature = "plot")]
+mod pdf;
 mod scene;
 mod svg;
 mod table;
@@ -11,6 +14,8 @@ use itertools::Itertools;
 use unicode_width::UnicodeWidthStr;
 
 pub use self::cards::write_cards;
+#[cfg(feature = "plot")]
+pub use self::{cards::print_cards, pdf::MAX_PAGES, pdf::Paper};
 use crate::Setting::Format;
 use crate::control::check_free_memory;
 use crate::error::{Result, bad_input, too_large};
@@ -114,7 +119,18 @@ impl<'a> Drawing<'a> {
 
     /// Writes a strip of pictures, one for each position, with the move in words.
     pub fn write_svg(&self, out: &mut dyn Write) -> Result<()> {
-        Ok(svg::write(self, out)?)
+        Ok(frames::write_svg(&format!("A plan for {}", self.layout), vec![svg::strip(self)], out)?)
+    }
+
+    /// Writes those pictures on the pages of a PDF.
+    #[cfg(feature = "plot")]
+    pub fn write_pdf(
+        &self,
+        paper: Paper,
+        control: &crate::Control,
+        out: &mut dyn Write,
+    ) -> Result<()> {
+        pdf::write(vec![svg::strip(self)], paper, control, out)
     }
 
     /// The frames, made as they are asked for, since all of them might not fit into memory.

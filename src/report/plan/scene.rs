@@ -1,4 +1,4 @@
-//! A picture of the tracks, and a page of such pictures in frames.
+//! A picture of the tracks.
 //!
 //! Names are letters, digits and underscores, so no text here needs escaping.
 
@@ -12,7 +12,7 @@ const COLOURS: [&str; 10] = [
     "#f6c177", "#9fd3f0", "#a8dcb0", "#f7ee8a", "#f3aaa2", "#c9b8ec", "#8fe0d6", "#f5c3e0",
     "#d9c7a3", "#d4d9de",
 ];
-const STYLE: &str = "\
+pub const STYLE: &str = "\
 text{font:12px sans-serif;fill:#111}\
 .name{text-anchor:middle}\
 .note{font-size:11px;fill:#555}\
@@ -46,41 +46,6 @@ pub struct Scene<'a> {
     longest: usize,
     /// For each wagon.
     colours: Vec<&'static str>,
-}
-
-/// Writes a page of so many frames, in rows. `draw` fills each in turn.
-pub fn page(
-    title: &str,
-    frames: usize,
-    columns: usize,
-    [width, height]: [usize; 2],
-    out: &mut dyn Write,
-    mut draw: impl FnMut(usize, &mut dyn Write) -> io::Result<()>,
-) -> io::Result<()> {
-    let page_width = columns * width + 2 * MARGIN;
-    let page_height = frames.div_ceil(columns) * height + 2 * MARGIN;
-    writeln!(
-        out,
-        r##"<svg xmlns="http://www.w3.org/2000/svg" width="{page_width}" height="{page_height}" viewBox="0 0 {page_width} {page_height}">
-<title>{title}</title>
-<style>{STYLE}</style>
-<rect width="100%" height="100%" fill="#fff"/>"##
-    )?;
-    for frame in 0..frames {
-        let x = MARGIN + frame % columns * width;
-        let y = MARGIN + frame / columns * height;
-        writeln!(out, r#"<g transform="translate({x} {y})">"#)?;
-        writeln!(out, r#"<rect class="frame" width="{width}" height="{height}"/>"#)?;
-        draw(frame, out)?;
-        writeln!(out, "</g>")?;
-    }
-    writeln!(out, "</svg>")
-}
-
-/// The fewest columns in which so many frames make a page at most twice as high as it is wide.
-pub fn upright(frames: usize, [width, height]: [usize; 2]) -> usize {
-    let is_upright = |&columns: &usize| frames.div_ceil(columns) * height <= 2 * columns * width;
-    (1..frames).find(is_upright).unwrap_or(frames.max(1))
 }
 
 /// What the wildcards of a goal mean.

@@ -1,29 +1,30 @@
-//! A plan as a strip of pictures, in rows that make up about the shape of an upright page.
+//! A plan as a strip of pictures.
 
-use std::io::{self, Write};
+use std::io::Write;
 
 use unicode_width::UnicodeWidthStr;
 
-use super::scene::{Scene, legend, page, upright};
+use super::frames::Frames;
+use super::scene::{Scene, legend};
 use super::{Drawing, Frame};
 
-pub fn write(drawing: &Drawing, out: &mut dyn Write) -> io::Result<()> {
+pub fn strip<'a>(drawing: &'a Drawing) -> Frames<'a> {
     let scene = Scene::new(drawing.layout);
     let legend = drawing.goal.as_ref().map(legend).unwrap_or_default();
     let letters = drawing.frames().map(|frame| caption(drawing, &frame)[1].width());
     let size = scene.size(letters.fold(legend.len(), usize::max));
     let count = drawing.moves.len() + 1 + usize::from(drawing.goal.is_some());
-    let title = format!("A plan for {}", drawing.layout);
     let mut goal = drawing.goal.as_ref();
     let mut frames = drawing.frames();
-    page(&title, count, upright(count, size), size, out, |_, out| {
+    let draw = move |_, out: &mut dyn Write| {
         if let Some(goal) = goal.take() {
             return scene.draw(["Goal", &legend], goal, &[], out);
         }
         let frame = frames.next().expect("a frame for the start and for each move");
         let [step, words] = caption(drawing, &frame);
         scene.draw([&step, &words], &(&frame.position).into(), &frame.moved, out)
-    })
+    };
+    Frames { count, size, draw: Box::new(draw) }
 }
 
 /// The move that led to a picture: in the notation, and in words.

@@ -3,17 +3,10 @@
 use std::fmt;
 use std::path::Path;
 use std::str::FromStr;
-use std::sync::Arc;
 
-use krilla::configure::{ConfigurationBuilder, PdfVersion};
-use krilla::page::PageSettings;
-use krilla_svg::SurfaceExt;
-use resvg::{tiny_skia, usvg};
-
-use super::text;
 use crate::Setting;
-use crate::control::check_free_memory;
 use crate::error::{Error, Result, bad_input};
+use crate::report::typeset::{self, Pdf};
 
 /// The kinds of picture.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,8 +37,12 @@ impl Picture {
     pub(super) fn convert(self, svg: String) -> Result<Vec<u8>> {
         match self {
             Self::Svg => Ok(svg.into_bytes()),
-            Self::Pdf => pdf(&typeset(&svg, 72.0)?),
-            Self::Png => png(&typeset(&svg, PIXELS_AN_INCH)?),
+            Self::Pdf => {
+                let mut pdf = Pdf::new()?;
+                pdf.add_page(&svg, None)?;
+                pdf.finish()
+            }
+            Self::Png => typeset::png(&svg),
         }
     }
 }
@@ -94,77 +91,4 @@ impl fmt::Display for Size {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         write!(out, "{}x{}", self.0[0], self.0[1])
     }
-}
-
-const PIXELS_AN_INCH: f32 = 300.0;
-
-fn failed(cause: impl fmt::Debug) -> Error {
-    Error::Internal(format!("the picture could not be converted: {cause:?}"))
-}
-
-/// Sets the text in the program's own font, and what that lacks in any font of the machine's.
-fn typeset(svg: &str, units_an_inch: f32) -> Result<usvg::Tree> {
-    let mut options = usvg::Options { dpi: units_an_inch, ..usvg::Options::default() };
-    options.fontdb_mut().load_font_source(usvg::fontdb::Source::Binary(Arc::new(text::font())));
-    options.fontdb_mut().load_system_fonts();
-    let tree = usvg::Tree::from_str(svg, &options).map_err(failed)?;
-    if let Some(character) = missing_glyph(tree.root()) {
-        bad_input!(
-            "no font on this machine can draw {character:?}; install one that can, change the text, or write an .svg"
-        );
-    }
-    Ok(tree)
-}
-
-/// Some text that would be drawn as an empty box, which is glyph 0 of every font.
-fn missing_glyph(group: &usvg::Group) -> Option<&str> {
-    group.children().iter().find_map(|node| match node {
-        usvg::Node::Group(inner) => missing_glyph(inner),
-        usvg::Node::Text(text) => {
-            let mut glyphs = text.layouted().iter().flat_map(|span| &span.positioned_glyphs);
-            glyphs.find(|glyph| glyph.id.0 == 0).map(|glyph| &*glyph.text)
-        }
-        _ => None,
-    })
-}
-
-fn pdf(tree: &usvg::Tree) -> Result<Vec<u8>> {
-    let size = krilla::geom::Size::from_wh(tree.size().width(), tree.size().height());
-    let size = size.expect("a size is positive");
-    // pdfTeX warns of a figure in a later version than its own.
-    let configuration = ConfigurationBuilder::new().with_version(PdfVersion::Pdf14);
-    let configuration = configuration.finish().map_err(failed)?;
-    let settings = krilla::SerializeSettings { configuration, ..Default::default() };
-    let mut document = krilla::Document::new_with(settings);
-    let mut page = document.start_page_with(PageSettings::new(size));
-    page.surface().draw_svg(tree, size, krilla_svg::SvgSettings::default());
-    page.finish();
-    document.finish().map_err(failed)
-}
-
-fn png(tree: &usvg::Tree) -> Result<Vec<u8>> {
-    let size = tree.size().to_int_size();
-    // The pixels, a layer of them, and the file.
-    check_free_memory(9 * u128::from(size.width() * size.height()), "the picture")?;
-    let mut pixels =
-        tiny_skia::Pixmap::new(size.width(), size.height()).expect("a size is positive");
-    pixels.fill(tiny_skia::Color::WHITE);
-    resvg::render(tree, tiny_skia::Transform::identity(), &mut pixels.as_mut());
-
-    let mut bytes = Vec::new();
-    let mut encoder = png::Encoder::new(&mut bytes, size.width(), size.height());
-    encoder.set_color(png::ColorType::Rgba);
-    // With these, a word processor or TeX places the picture at its true size.
-    let pixels_a_metre = (PIXELS_AN_INCH / 0.0254).round() as u32;
-    let unit = png::Unit::Meter;
-    encoder.set_pixel_dims(Some(png::PixelDimensions {
-        xppu: pixels_a_metre,
-        yppu: pixels_a_metre,
-        unit,
-    }));
-    encoder
-        .write_header()
-        .and_then(|mut image| image.write_image_data(pixels.data()))
-        .map_err(failed)?;
-    Ok(bytes)
 }

@@ -23,10 +23,6 @@ const FAMILIES: &str = "DejaVu Sans, Helvetica, Arial, sans-serif";
 pub type Area<'a, C = Shift> = DrawingArea<SVGBackend<'a>, C>;
 pub type Drawn = Result<(), DrawingAreaErrorKind<std::io::Error>>;
 
-pub fn font() -> &'static [u8] {
-    dejavu::sans::regular()
-}
-
 pub fn style(size: i32) -> TextStyle<'static> {
     // plotters takes the height of a line, and divides it by this for the size of the type.
     const LINE_OVER_TYPE: f64 = 1.24;
@@ -35,8 +31,9 @@ pub fn style(size: i32) -> TextStyle<'static> {
 
 /// The width of one line. A character that the font lacks is taken to be square.
 pub fn width(text: &str, size: i32) -> i32 {
-    static FACE: LazyLock<ttf_parser::Face> =
-        LazyLock::new(|| ttf_parser::Face::parse(font(), 0).expect("a TrueType font"));
+    static FACE: LazyLock<ttf_parser::Face> = LazyLock::new(|| {
+        ttf_parser::Face::parse(dejavu::sans::regular(), 0).expect("a TrueType font")
+    });
     let em = FACE.units_per_em();
     let advance = |c| FACE.glyph_index(c).and_then(|glyph| FACE.glyph_hor_advance(glyph));
     let total: f64 = text.chars().map(|c| f64::from(advance(c).unwrap_or(em))).sum();
