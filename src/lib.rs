@@ -4,6 +4,8 @@
 //! of Combinatorics 26(2), 2019, #P2.8. The library never prints. Each module imports only from
 //! those that are declared before it.
 
+mod referee;
+
 mod setting;
 
 mod error;

@@ -7,7 +7,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use inglenook::Result;
 use inglenook::analysis::Status;
 use inglenook::sweep::{Row, Table};
-use inglenook::verify::{Finding, Verdict, Verdicts, verify};
+use inglenook::verify::{Finding, Verdict, Verdicts, verify_saving, write_forecasts};
 use itertools::Itertools;
 
 use super::options::SearchArgs;
@@ -27,6 +27,12 @@ pub struct Args {
     /// Check only the rows with this value, such as s=3. It may be repeated
     #[arg(long = "where", value_name = "COLUMN=VALUE")]
     conditions: Vec<String>,
+    /// Save the searches for large diameters in this folder, and take them up again from there
+    #[arg(long, value_name = "DIR")]
+    checkpoint: Option<PathBuf>,
+    /// List the rows, with the memory and the rough seconds of each, and check nothing
+    #[arg(long)]
+    dry_run: bool,
     /// Give up after this long in all, such as 90s or 10m
     #[arg(long, value_name = "TIME", value_parser = humantime::parse_duration)]
     time_limit: Option<Duration>,
@@ -46,20 +52,26 @@ impl Args {
         let left = control.memory() - bytes as u64;
         let tables: Vec<Table> = self.tables.iter().map(|path| Table::read(path)).try_collect()?;
         let rows = self.selected(&tables)?;
+        let control = control.with_memory(left);
+        if self.dry_run {
+            write_forecasts(rows, &control, out)?;
+            return Ok(Answer::Yes);
+        }
         let exact = rows.iter().filter(|row| row.status() == Status::Exact).count();
 
         let bar = bar(exact);
         let watched = bar.clone();
-        let control = control.with_memory(left).with_watcher(move |progress| {
+        let control = control.with_watcher(move |progress| {
             watched.set_message(format!("search {}, level {}", progress.search, progress.level));
         });
         let mut table = bar.suspend(|| Verdicts::new(out))?;
         let mut verdicts = Vec::new();
-        let checked = verify(rows.iter().copied(), &control, |row, finding| {
+        let checkpoint = self.checkpoint.as_deref();
+        let checked = verify_saving(rows.iter().copied(), checkpoint, &control, |row, finding| {
             verdicts.push(finding.verdict);
             bar.inc(1);
             bar.set_message("");
-            let finding = Finding { detail: with_flags(&finding.detail), ..*finding };
+            let finding = Finding { detail: with_flags(&finding.detail), ..finding.clone() };
             bar.suspend(|| table.add(row, &finding))
         });
         bar.finish_and_clear();

@@ -4,7 +4,7 @@ use num_bigint::BigUint;
 
 use super::diameter::{self, Options};
 use super::from_goals::Question;
-use super::reference;
+use super::{refereed, reference};
 use crate::control::{Control, Engine};
 use crate::engine::Size;
 use crate::error::{Error, Result};
@@ -51,7 +51,10 @@ impl Forecast {
         let counts = Counts::of(layout)?;
         let cost = || {
             if control.engine() == Engine::Reference {
-                return reference_cost(layout, &counts, to_f64(&counts.shapes));
+                let Some(memory) = refereed::memory_needed(layout, control) else {
+                    return reference_cost(layout, &counts, to_f64(&counts.shapes));
+                };
+                return Ok(Cost { memory, parts: 1, seconds: refereed::seconds(layout, &counts) });
             }
             let plan = diameter::plan(layout, options, control.memory(), control.cluster().size())?;
             let searches = match plan.parts {

@@ -13,6 +13,7 @@ mod by_shape;
 mod diameter;
 mod distances;
 mod forecast;
+mod from_each_shape;
 mod from_goals;
 mod guided;
 pub(crate) mod hashed;
@@ -23,6 +24,7 @@ mod method;
 mod mobility;
 mod path;
 mod pins;
+mod refereed;
 mod reference;
 mod rows;
 mod space;
@@ -198,7 +200,7 @@ pub fn find_diameter(layout: &Layout, job: &DiameterJob, control: &Control) -> R
     let described = (layout, job.by_shape, job.audit, job.checkpoint.is_some());
     match engine_for(described, control)? {
         Engine::Fast => control.install(|| diameter::diameter(layout, &job.options(), control)),
-        Engine::Reference => reference::diameter(layout, job.by_shape, control),
+        Engine::Reference => from_each_shape::diameter(layout, job.by_shape, control),
     }
 }
 
@@ -230,8 +232,14 @@ pub fn diameter_memory(layout: &Layout, control: &Control) -> Result<u128> {
         Engine::Fast => {
             Ok(diameter::plan(layout, &Default::default(), control.memory(), ranks)?.bytes)
         }
-        Engine::Reference => reference::memory_needed(layout),
+        Engine::Reference => refereed::memory_needed(layout, control)
+            .map_or_else(|| reference::memory_needed(layout), Ok),
     }
+}
+
+/// Whether the layout's diameter would come from the referee, which [`Engine::Reference`] prefers.
+pub(crate) fn is_refereed(layout: &Layout, control: &Control) -> bool {
+    control.engine() == Engine::Reference && refereed::memory_needed(layout, control).is_some()
 }
 
 /// The same for [`distances`].

@@ -6,10 +6,10 @@
 use bitvec::prelude::*;
 use num_traits::ToPrimitive;
 
-use super::answers::{At, Diameter, Distances, Evidence, Finding, HARDEST, LowerBound, Reach};
-use super::by_shape::ByShape;
+use super::answers::{At, Distances, HARDEST};
+use super::from_each_shape::Levels;
 use crate::control::{Control, Progress};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::graph::{Counts, Shapes};
 use crate::puzzle::{Layout, Pattern, Position, Wagon};
 
@@ -25,9 +25,13 @@ pub fn memory_needed(layout: &Layout) -> Result<u128> {
     Ok((Counts::of(layout)?.positions * 3_u8 / 8_u8).to_u128().unwrap_or(u128::MAX))
 }
 
+pub fn check_memory(layout: &Layout, control: &Control) -> Result<()> {
+    control.check_memory(memory_needed(layout)?, "the reference search")
+}
+
 impl Numbering {
     fn new(layout: &Layout, control: &Control) -> Result<Self> {
-        control.check_memory(memory_needed(layout)?, "the reference search")?;
+        check_memory(layout, control)?;
         Ok(Self { shapes: Shapes::new(layout)?, orders: (1..=layout.wagons()).product() })
     }
 
@@ -153,48 +157,25 @@ pub fn distances(
     Ok(found)
 }
 
-/// Renaming the wagons is a symmetry, so one search from each shape meets every distance.
-pub fn diameter(layout: &Layout, by_shape: bool, control: &Control) -> Result<Finding> {
+/// Searches from one position of each shape, and gives the number of components.
+pub fn search_from_each_shape(
+    layout: &Layout,
+    levels: &mut Levels,
+    control: &Control,
+) -> Result<usize> {
     let numbering = Numbering::new(layout, control)?;
-    let mut longest = 0;
-    let mut witnesses = [numbering.position(0), numbering.position(0)];
-    let mut evidence = Vec::new();
-    let mut levels_by_shape = Vec::new();
-    for number in (0..numbering.len()).step_by(numbering.orders) {
-        let source = numbering.position(number);
+    let source = |shape| numbering.position(shape * numbering.orders);
+    let mut components = 0;
+    for shape in 0..numbering.shapes.len() {
         let mut first = bitvec![0; numbering.len()];
-        first.set(number, true);
-        let mut levels: Vec<u64> = Vec::new();
-        let searched =
-            numbering.search(first, evidence.len() + 1, control, |position, distance| {
-                levels.resize(distance + 1, 0);
-                levels[distance] += 1;
-                if distance > longest {
-                    longest = distance;
-                    witnesses = [source.clone(), position.clone()];
-                }
-                Ok(())
-            });
-        if let Err(limit @ Error::TimedOut(_)) = searched {
-            return Ok(Finding::AtLeast(LowerBound {
-                at_least: longest,
-                witnesses,
-                evidence,
-                limit,
-            }));
-        }
-        searched?;
-        let closed = vec![source.shape()];
-        evidence.push(Evidence { source, reach: Reach::Exactly(levels.len() - 1), closed });
-        levels_by_shape.push(levels);
+        first.set(shape * numbering.orders, true);
+        let reached = numbering.search(first, shape + 1, control, |position, distance| {
+            levels.add(shape, distance, u64::from(distance > 0));
+            levels.note_pair(distance, || [source(shape), position.clone()]);
+            Ok(())
+        })?;
+        levels.finish(shape + 1, source);
+        components = numbering.len() / reached.count_ones();
     }
-    Ok(Finding::Exact(Diameter {
-        moves: longest,
-        witnesses,
-        components: numbering.len() as u64 / levels_by_shape[0].iter().sum::<u64>(),
-        evidence,
-        parts: 1,
-        by_shape: by_shape
-            .then(|| ByShape::new(&numbering.shapes, |shape| &levels_by_shape[shape])),
-    }))
+    Ok(components)
 }

@@ -209,7 +209,31 @@ impl Cells<'_> {
         };
         let mut row = Row::new(layout, status, answer);
         row.notes = self.reader.notes.iter().map(|&place| self.line.bytes(place).into()).collect();
+        if self.reader.columns.kind == Kind::Diameters {
+            row.misquotation = self.misquotation(&row)?;
+        }
         Ok(row)
+    }
+
+    /// What the paper predicts is worked out afresh, but a cell that says otherwise must not pass
+    /// unnoticed, nor a note that was typed over one vanish.
+    fn misquotation(&self, row: &Row) -> Result<Option<String>> {
+        let bound = self.small("upper_bound")?.map(|bound| bound.to_string());
+        let text = self.text("predicted_connected");
+        let is_capital = |c: char| c.is_alphabetic() && !c.is_lowercase();
+        let predicted = match &*text.to_ascii_lowercase() {
+            "true" | "1" => Some(true.to_string()),
+            "false" | "0" => Some(false.to_string()),
+            // A spreadsheet writes true and false in its own language, in capitals.
+            _ if text.chars().all(|c| is_capital(c) || "\u{fffd}01".contains(c)) => None,
+            _ => return Err(self.fault("predicted_connected", "is not true or false")),
+        };
+        let cells = [("predicted_connected", predicted), ("upper_bound", bound)];
+        Ok(cells.into_iter().find_map(|(field, cell)| {
+            let (cell, fresh) = (cell?, row.cell(field));
+            let shown = if fresh.is_empty() { "empty" } else { &fresh };
+            (cell != fresh).then(|| format!("{field} is {shown}, not {cell}"))
+        }))
     }
 
     /// Whether this is the start of a row that a sweep was writing: a last line with no line
@@ -267,16 +291,6 @@ impl Cells<'_> {
     }
 
     fn graph(&self, layout: &Layout) -> Result<Graph> {
-        // What the paper predicts is worked out afresh, but a note typed over it must not vanish.
-        // A spreadsheet writes true and false in its own language, in capitals.
-        self.small("upper_bound")?;
-        let predicted = self.text("predicted_connected");
-        let is_flag = ["true", "false"].iter().any(|flag| predicted.eq_ignore_ascii_case(flag));
-        let is_capital = |c: char| c.is_alphabetic() && !c.is_lowercase();
-        if !is_flag && !predicted.chars().all(|c| is_capital(c) || "\u{fffd}01".contains(c)) {
-            return Err(self.fault("predicted_connected", "is not true or false"));
-        }
-
         let orders = || factorial(layout.wagons());
         let is_multiple = |count: &BigUint| count % orders() == BigUint::ZERO;
         // Multiples of w! end in zeros, but then so do numbers that have been cut short.

@@ -29,11 +29,12 @@ pub struct Row {
     answer: Answer,
     /// The cells of the user's own columns, byte for byte. Those past the end are empty.
     pub(super) notes: Vec<Vec<u8>>,
+    pub(super) misquotation: Option<String>,
 }
 
 impl Row {
     pub(super) fn new(layout: Layout, status: Status, answer: Answer) -> Self {
-        Self { layout, status, answer, notes: Vec::new() }
+        Self { layout, status, answer, notes: Vec::new(), misquotation: None }
     }
 
     /// The layout.
@@ -49,6 +50,12 @@ impl Row {
     /// What is known.
     pub fn answer(&self) -> &Answer {
         &self.answer
+    }
+
+    /// How the row's file misquoted the paper, in `predicted_connected` or `upper_bound`. The row
+    /// itself has those cells worked out afresh.
+    pub fn misquotation(&self) -> Option<&str> {
+        self.misquotation.as_deref()
     }
 
     pub(super) fn graph(&self) -> Option<&Graph> {
@@ -191,6 +198,7 @@ impl Row {
             status: self.status.max(other.status),
             answer,
             notes: notes.map(|notes| notes.reduce(both)).collect(),
+            misquotation: self.misquotation.or(other.misquotation),
         }
     }
 }

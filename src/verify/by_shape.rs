@@ -8,16 +8,34 @@ use num_bigint::BigUint;
 use super::check::{Check, agree, means_agree};
 use super::routes;
 use crate::control::Control;
+use crate::error::Result;
 use crate::graph::Shapes;
 use crate::puzzle::{Layout, Pattern, Wagon};
-use crate::search::Mean;
+use crate::search::{self, DiameterJob, Mean};
 use crate::sweep::Graph;
 
-/// Renaming the wagons is a symmetry, so one search from each shape meets every pair.
+pub fn is_claimed(graph: &Graph) -> bool {
+    graph.radius.is_some() || graph.mean_distance.is_some()
+}
+
 pub fn check(layout: &Layout, graph: &Graph, control: &Control) -> Check {
-    if graph.radius.is_none() && graph.mean_distance.is_none() {
+    if !is_claimed(graph) {
         return Ok(None);
     }
+    let (radius, mean) = if search::is_refereed(layout, control) {
+        let job = DiameterJob { by_shape: true, ..DiameterJob::default() };
+        let found = search::find_diameter(layout, &job, control)?.exact()?.by_shape;
+        found.map(|found| (found.radius, found.mean_distance())).expect("it was asked for")
+    } else {
+        radius_and_mean(layout, control)?
+    };
+    agree("radius", graph.radius.as_ref(), &radius)?;
+    means_agree("mean_distance", graph.mean_distance.as_ref(), mean)?;
+    Ok(Some("radius and mean by a search from each shape".into()))
+}
+
+/// Renaming the wagons is a symmetry, so one search from each shape meets every pair.
+fn radius_and_mean(layout: &Layout, control: &Control) -> Result<(usize, Option<Mean>)> {
     let shapes = Shapes::new(layout)?;
     let order = (0..layout.wagons() as Wagon).collect_vec();
     let anywhere = Pattern::anywhere(layout);
@@ -32,9 +50,7 @@ pub fn check(layout: &Layout, graph: &Graph, control: &Control) -> Check {
             *sum += level * alike.len();
         }
     }
-    agree("radius", graph.radius.as_ref(), &radius)?;
-    means_agree("mean_distance", graph.mean_distance.as_ref(), Mean::of(&pairs))?;
-    Ok(Some("radius and mean by a search from each shape".into()))
+    Ok((radius, Mean::of(&pairs)))
 }
 
 /// Groups the shapes that become each other when sidings or piles of equal room are exchanged.

@@ -6,6 +6,7 @@ use crate::error::{Error, Result};
 use crate::puzzle::{Layout, Position};
 use crate::search::Mean;
 use crate::sheet::Decimal;
+use crate::sweep::Row;
 
 /// What the second route says of a row.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -25,6 +26,8 @@ pub struct Finding {
     pub verdict: Verdict,
     /// What is wrong, or else each check that was made and by which route, and any that was not.
     pub detail: String,
+    /// The numbers that were found again, each under the name of its column. A wrong row has none.
+    pub values: Vec<(&'static str, String)>,
 }
 
 /// Why a check did not pass.
@@ -59,15 +62,27 @@ impl Display for Verdict {
     }
 }
 
-/// Makes the checks in turn, each with the name of its subject, until one finds a fault. One that
-/// is too large does not stop the rest, since they may still find one.
-pub fn conclude(checks: &[(&str, &dyn Fn() -> Check)]) -> Result<Finding> {
+/// A check, with the name of its subject, and the columns that it confirms if it passes.
+pub type Subject<'a> = (&'a str, &'a [&'static str], &'a dyn Fn() -> Check);
+
+impl Finding {
+    pub(super) fn wrong(detail: String) -> Self {
+        Self { verdict: Verdict::Wrong, detail, values: Vec::new() }
+    }
+}
+
+/// Makes the checks in turn, until one finds a fault. One that is too large does not stop the
+/// rest, since they may still find one.
+pub fn conclude(row: &Row, checks: &[Subject]) -> Result<Finding> {
     let mut verdict = Verdict::Confirmed;
-    let mut remarks = Vec::new();
-    for (subject, check) in checks {
+    let (mut remarks, mut values) = (Vec::new(), Vec::new());
+    for (subject, columns, check) in checks {
         match check() {
-            Ok(shown) => remarks.extend(shown),
-            Err(Failure::Wrong(detail)) => return Ok(Finding { verdict: Verdict::Wrong, detail }),
+            Ok(shown) => {
+                remarks.extend(shown);
+                values.extend(columns.iter().map(|&column| (column, row.cell(column))));
+            }
+            Err(Failure::Wrong(detail)) => return Ok(Finding::wrong(detail)),
             Err(Failure::Unfinished(Error::TooLarge(limit))) => {
                 verdict = Verdict::TooLarge;
                 remarks.push(format!("{subject} not checked ({limit})"));
@@ -75,7 +90,8 @@ pub fn conclude(checks: &[(&str, &dyn Fn() -> Check)]) -> Result<Finding> {
             Err(Failure::Unfinished(error)) => return Err(error),
         }
     }
-    Ok(Finding { verdict, detail: remarks.join("; ") })
+    values.retain(|(_, cell)| !cell.is_empty());
+    Ok(Finding { verdict, detail: remarks.join("; "), values })
 }
 
 /// Holds a cell against the value that was found. An empty cell claims nothing.

@@ -1,7 +1,8 @@
 //! The counts of a row.
 //!
-//! A sweep takes the positions and edges from generating functions, and the components from a
-//! search. Here the shapes and their moves are listed, and the components are the loop group's.
+//! A sweep takes the positions and edges from generating functions, and here the shapes and their
+//! moves are listed. The loop group gives the components to both, so here it only finds a false
+//! cell early. They are confirmed by the number of positions that a search reaches.
 
 use num_bigint::BigUint;
 
@@ -29,7 +30,6 @@ pub fn check(layout: &Layout, graph: &Graph, control: &Control) -> Check {
 
     match LoopGroup::new(layout, control) {
         Ok(group) => agree("components", graph.components.as_ref(), &group.components())?,
-        // The searches for the upper bound count them too.
         Err(Error::TooLarge(_)) => {}
         Err(error) => return Err(error.into()),
     }

@@ -1,5 +1,7 @@
 //! The diameter of a row: two positions are that far apart, and none are farther.
 
+use std::path::Path;
+
 use num_bigint::BigUint;
 
 use super::check::{Check, Failure, agree, position, wrong};
@@ -46,9 +48,14 @@ fn check_apart([from, to]: &[Position; 2], claimed: usize, control: &Control) ->
 }
 
 /// No two positions of a component are farther apart than the row says.
-pub fn check_upper_bound(layout: &Layout, graph: &Graph, control: &Control) -> Check {
+pub fn check_upper_bound(
+    layout: &Layout,
+    graph: &Graph,
+    checkpoint: Option<&Path>,
+    control: &Control,
+) -> Check {
     let claimed = claimed(graph)?;
-    let Routed { found, route } = routes::diameter(layout, control)?;
+    let Routed { found, route } = routes::diameter(layout, checkpoint, control)?;
     let moves = found.moves;
     if moves != claimed {
         let [from, to] = &found.witnesses;

@@ -2,7 +2,8 @@
 //!
 //! A row's counts are worked out again from the list of shapes. The distance between its witnesses
 //! comes from a search by the rules alone. That nothing is farther comes from searches with another
-//! labelling and fewer shortcuts. No theorem of the paper is consulted.
+//! labelling and fewer shortcuts. With the reference engine it comes from the referee. The paper
+//! is consulted only for the two cells that quote it.
 //!
 //! ```
 //! use inglenook::sweep::Experiment;
@@ -18,6 +19,7 @@ mod by_shape;
 mod check;
 mod counts;
 mod diameter;
+mod dry_run;
 mod routes;
 mod row;
 mod schedule;
@@ -25,6 +27,7 @@ mod verdicts;
 mod worst_case;
 
 pub use check::{Finding, Verdict};
+pub use dry_run::write_forecasts;
 pub use row::verify_row;
-pub use schedule::verify;
+pub use schedule::{verify, verify_saving};
 pub use verdicts::Verdicts;

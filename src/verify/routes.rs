@@ -1,7 +1,13 @@
 //! The second routes to a distance and to an upper bound, each with its name in a finding.
 
+use std::path::{Path, PathBuf};
+
+use itertools::Itertools;
+use xxhash_rust::xxh64::xxh64;
+
 use crate::control::{Control, Engine};
 use crate::error::{Error, Result};
+use crate::graph::Counts;
 use crate::puzzle::{Layout, Pattern, Position};
 use crate::search::{self, Diameter, DiameterJob, Distances, Guide};
 
@@ -13,6 +19,8 @@ pub struct Routed<T> {
 
 const WHOLE: &str = "whole searches with another labelling";
 const REFERENCE: &str = "the reference search";
+/// Searches of fewer positions take less time than saving them would.
+const MIN_SAVED: u32 = 1_000_000;
 
 /// The fewest moves from `start` to `goal`: by the rules alone, if that fits in memory.
 pub fn distance(
@@ -31,14 +39,33 @@ pub fn distance(
     }
 }
 
-/// The diameter, in parts if a whole search does not fit.
-pub fn diameter(layout: &Layout, control: &Control) -> Result<Routed<Diameter>> {
-    let audit = DiameterJob { audit: true, ..DiameterJob::default() };
-    let found = search::find_diameter(layout, &audit, control)?.exact()?;
-    let route = match (control.engine(), found.parts) {
-        (Engine::Reference, _) => REFERENCE.into(),
-        (Engine::Fast, 1) => WHOLE.into(),
-        (Engine::Fast, parts) => format!("searches in {parts} parts of another track"),
+pub fn audit(checkpoint: Option<PathBuf>) -> DiameterJob {
+    DiameterJob { audit: true, by_shape: false, checkpoint }
+}
+
+/// A layout's own folder. No sweep gives one such a name, so a sweep's searches are never taken up.
+fn folder(layout: &Layout, checkpoint: &Path) -> PathBuf {
+    // The tracks may be too many for the name of a folder.
+    let tracks = xxh64(layout.capacities().iter().join(" ").as_bytes(), 0);
+    checkpoint.join(format!("verify-{}-{}-{tracks:016x}", layout.puzzle(), layout.wagons()))
+}
+
+/// The diameter, whose searches are saved within `checkpoint` if they are large.
+pub fn diameter(
+    layout: &Layout,
+    checkpoint: Option<&Path>,
+    control: &Control,
+) -> Result<Routed<Diameter>> {
+    let is_large = Counts::of(layout)?.positions >= MIN_SAVED.into();
+    let job = audit(checkpoint.filter(|_| is_large).map(|checkpoint| folder(layout, checkpoint)));
+    let found = search::find_diameter(layout, &job, control)?.exact()?;
+    let route = match control.engine() {
+        Engine::Fast if found.parts > 1 => {
+            format!("searches in {} parts of another track", found.parts)
+        }
+        Engine::Fast => WHOLE.into(),
+        Engine::Reference if search::is_refereed(layout, control) => "the referee".into(),
+        Engine::Reference => REFERENCE.into(),
     };
     Ok(Routed { found, route })
 }

@@ -1,13 +1,14 @@
 //! Checking many rows: identical ones once, small ones side by side, large ones on all the threads.
 
 use std::collections::HashMap;
+use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::check::{Finding, Verdict};
-use super::row::verify_row;
+use super::row::verify_row_saving;
 use crate::analysis::Status;
 use crate::control::Control;
 use crate::error::Result;
@@ -26,6 +27,17 @@ const AHEAD: usize = 64;
 pub fn verify<'a>(
     rows: impl IntoIterator<Item = &'a Row>,
     control: &Control,
+    report: impl FnMut(&'a Row, &Finding) -> Result<()>,
+) -> Result<()> {
+    verify_saving(rows, None, control, report)
+}
+
+/// The same, with a folder in which the searches for large diameters are saved as they finish, and
+/// from which they are taken up again.
+pub fn verify_saving<'a>(
+    rows: impl IntoIterator<Item = &'a Row>,
+    checkpoint: Option<&Path>,
+    control: &Control,
     mut report: impl FnMut(&'a Row, &Finding) -> Result<()>,
 ) -> Result<()> {
     let rows = rows.into_iter().filter(|row| row.status() == Status::Exact).collect_vec();
@@ -38,14 +50,16 @@ pub fn verify<'a>(
             let ahead = number..rows.len().min(number + window);
             let small =
                 ahead.filter(|&next| originals[next] == next && is_small(rows[next], &workers[0]));
-            for (next, finding) in side_by_side(&rows, &small.collect_vec(), &workers, control)? {
+            for (next, finding) in
+                side_by_side(&rows, &small.collect_vec(), checkpoint, &workers, control)?
+            {
                 // A row that is too large for a share of the memory may still fit into all of it.
                 findings[next] = Some(finding).filter(|found| found.verdict != Verdict::TooLarge);
             }
         }
         let finding = match &mut findings[originals[number]] {
             Some(finding) => finding,
-            unchecked => unchecked.insert(verify_row(row, control)?),
+            unchecked => unchecked.insert(verify_row_saving(row, checkpoint, control)?),
         };
         report(row, finding)?;
     }
@@ -63,7 +77,8 @@ fn originals(rows: &[&Row]) -> Vec<usize> {
         let sets = patterns(row).iter().map(Pattern::to_string).collect_vec();
         let earlier = rows_of_question.entry((layout.puzzle(), layout.wagons(), rooms, sets));
         let earlier = earlier.or_default();
-        match earlier.iter().find(|&&other| rows[other].answer() == row.answer()) {
+        let says = |number: usize| (rows[number].answer(), rows[number].misquotation());
+        match earlier.iter().find(|&&other| says(other) == says(number)) {
             Some(&original) => originals.push(original),
             None => {
                 earlier.push(number);
@@ -102,6 +117,7 @@ fn workers(control: &Control, rows: usize) -> Vec<Control> {
 fn side_by_side(
     rows: &[&Row],
     numbers: &[usize],
+    checkpoint: Option<&Path>,
     workers: &[Control],
     control: &Control,
 ) -> Result<Vec<(usize, Finding)>> {
@@ -110,7 +126,7 @@ fn side_by_side(
         worker.install(|| {
             let mut findings = Vec::new();
             while let Some(&number) = numbers.get(taken.fetch_add(1, Relaxed)) {
-                findings.push((number, verify_row(rows[number], worker)?));
+                findings.push((number, verify_row_saving(rows[number], checkpoint, worker)?));
             }
             Ok(findings)
         })

@@ -21,6 +21,7 @@ mod manual;
 mod planners;
 mod problems;
 mod reading;
+mod referee;
 mod replay;
 mod reproduce;
 mod results;

@@ -290,9 +290,8 @@ fn advice_is_given_only_where_it_can_be_followed() {
 fn an_interrupted_search_says_what_it_has_proved() {
     let mut call = crate::common::command("solve -w 17 -H 5 -m 7,7,7 --from random");
     let mut search = call.stderr(std::process::Stdio::piped()).spawn().unwrap();
-    // The seed is shown once the signals are set up, and just before the search.
+    // The seed is shown once the signals are set up, and a bound is proved before they are heeded.
     std::io::Read::read_exact(search.stderr.as_mut().unwrap(), &mut [0]).unwrap();
-    std::thread::sleep(std::time::Duration::from_millis(300));
     let pid = search.id().to_string();
     assert!(std::process::Command::new("kill").args(["-INT", &pid]).status().unwrap().success());
     let ended = crate::common::Run::from(search.wait_with_output().unwrap());

@@ -1,11 +1,13 @@
 //! `verify` confirms what a sweep wrote, and catches each way in which a row can be false.
 
+use std::collections::HashMap;
 use std::fs;
 
+use inglenook::control::Progress;
 use inglenook::puzzle::{Layout, Pattern};
 use inglenook::search::{self, At};
 use inglenook::sweep::Table;
-use inglenook::verify::{Verdict, verify};
+use inglenook::verify::{Verdict, verify, verify_saving};
 use inglenook::{Control, Error};
 use itertools::Itertools;
 
@@ -117,6 +119,9 @@ fn wrong_counts_and_witnesses_are_caught() {
     assert_wrong(&table, &[("witness_to", "| 1 2 | 3 4 | 5 5")], "witness_to is no position");
     let apart = [("witness_from", "| 1 | 2 3 | 4 5 6"), ("witness_to", "| 1 | 2 3 | 4 6 5")];
     assert_wrong(&table, &apart, "different components");
+    assert_wrong(&table, &[("predicted_connected", "TRUE")], "connected is false, not true");
+    assert_wrong(&table, &[("upper_bound", "134")], "upper_bound is empty, not 134");
+    assert_confirmed(&table, &[("predicted_connected", "FALSCH")], "counts recomputed");
     assert_confirmed(&table, &[("witness_from", ""), ("witness_to", "")], "new witnesses 16 apart");
 }
 
@@ -209,4 +214,71 @@ fn rows_that_say_the_same_of_one_graph_are_checked_once() {
     let (rows, levels) = searches("-w 4 --piles 4,4,4");
     assert!(rows == 1 && levels > 0);
     assert_eq!(searches("-w 4 -s 2 --piles 4..6"), (10, levels));
+}
+
+#[test]
+fn a_misquoted_bound_is_wrong_even_if_the_row_of_its_twin_is_true() {
+    let table = sweep("-w 3 --piles 1,3,3..4");
+    let (first, second) = table.rsplit_once(",21,").unwrap();
+    let run = verified(&format!("{first},5,{second}"), "");
+    assert_eq!((run.code, verdicts(&run)), (1, vec!["confirmed", "wrong"]));
+    assert!(run.stdout.contains("upper_bound is 21, not 5"), "{}", run.stdout);
+}
+
+#[test]
+fn a_verdict_names_the_values_that_were_confirmed_and_the_version() {
+    let table = sweep(CLASSIC);
+    let assert_named = |table: &str, flags, values: &str| {
+        let verdict = verified(table, flags).stdout;
+        let end = format!(",{values},{}\n", env!("CARGO_PKG_VERSION"));
+        assert!(verdict.ends_with(&end), "{verdict}");
+    };
+    let counts = "positions=2136960 edges=6854400";
+    assert_named(&table, "", &format!("{counts} components=1 diameter=21 component_diameter=21"));
+    assert_named(&table, "--memory 16700K", counts);
+    assert_named(&edited(&table, &diameter("22")), "", "");
+    let worst_case = sweep(&format!("{CLASSIC} --from shuffled --to train"));
+    assert_named(&edited(&worst_case, &[("mean", "")]), "", "starts=40320 unreachable=0 worst=17");
+}
+
+#[test]
+fn the_referee_confirms_a_row_without_the_engine() {
+    let table = sweep("-w 6 -H 2 -m 2,2,3 --by-shape");
+    let run = verified(&table, "--engine reference");
+    assert_eq!(verdicts(&run), ["confirmed"]);
+    assert!(run.stdout.contains("by the rules; none farther by the referee; radius"), "{run:?}");
+    for cell in [("radius", "1"), ("mean_distance", "1.5")] {
+        assert_eq!(verdicts(&verified(&edited(&table, &[cell]), "--engine reference")), ["wrong"]);
+    }
+}
+
+#[test]
+fn a_dry_run_forecasts_each_row_and_judges_none() {
+    let false_row = edited(&sweep(CLASSIC), &diameter("22"));
+    let run = verified(&false_row, "--dry-run");
+    let row: HashMap<String, String> =
+        csv::Reader::from_reader(run.stdout.as_bytes()).deserialize().next().unwrap().unwrap();
+    assert_eq!((run.code, &*row["positions"], &*row["fits"]), (0, "2136960", "true"));
+    assert!(row["seconds"].parse::<f64>().unwrap() > 0.0 && !row.contains_key("verdict"));
+}
+
+#[test]
+fn a_checkpoint_spares_the_searches_that_it_holds_but_not_those_of_a_sweep() {
+    let folder = tempfile::tempdir().unwrap();
+    let table = Table::parse(sweep(CLASSIC).as_bytes()).unwrap();
+    let levels = |checkpoint| {
+        let (sender, stages) = std::sync::mpsc::channel();
+        let watcher = move |progress: Progress| sender.send(progress.diameter).unwrap();
+        let control = Control::default().with_watcher(watcher);
+        verify_saving(table.rows(), checkpoint, &control, |_, finding| {
+            assert_eq!(finding.verdict, Verdict::Confirmed);
+            Ok(())
+        })
+        .unwrap();
+        stages.try_iter().flatten().count()
+    };
+    assert_eq!(run(&format!("analyze --checkpoint '{}'", folder.path().display())).code, 0);
+    let unsaved = levels(None);
+    assert_eq!(levels(Some(folder.path())), unsaved);
+    assert!(levels(Some(folder.path())) < unsaved / 4);
 }
