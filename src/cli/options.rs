@@ -5,12 +5,10 @@ use std::str::FromStr;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use inglenook::control::{MAX_THREADS, parse_memory};
-use inglenook::puzzle::{Description, Layout, Pattern, Puzzle, Wagon, parse_capacities};
+use inglenook::puzzle::{Description, Layout, Pattern, parse_capacities};
 use inglenook::{Control, Engine, Error, Result};
-use itertools::Itertools;
 
 use super::output::note;
-use super::tables::counted;
 
 /// One layout. A flag that is left out keeps its classic value.
 #[derive(clap::Args)]
@@ -62,7 +60,7 @@ impl Capacities {
 }
 
 impl LayoutArgs {
-    fn description(&self) -> Description {
+    pub fn description(&self) -> Description {
         Description {
             wagons: self.wagons,
             headshunt: self.headshunt,
@@ -87,15 +85,7 @@ impl LayoutArgs {
         // A fault of the tracks is not the start's.
         description.with_wagons(1)?;
         let layout = description.layout_for_start(start).map_err(|error| error.within(place))?;
-        let wagons = layout.wagons();
-        let count =
-            counted(wagons, if layout.puzzle() == Puzzle::Cards { "card" } else { "wagon" });
-        if layout.has_names() {
-            let names = (0..wagons as Wagon).map(|wagon| layout.name(wagon)).format(", ");
-            note(format_args!("the start is read as {count}, in this order: {names}"));
-        } else if wagons != Layout::classic().wagons() {
-            note(format_args!("the start is read as {count}, numbered 1 to {wagons}"));
-        }
+        Description::of_wagons_named(&layout).into_iter().for_each(note);
         Ok(layout)
     }
 }

@@ -69,7 +69,7 @@ impl Args {
                 Format::Bfile => {
                     let bfile = crosstab.bfile()?;
                     let column = &tabulation.columns;
-                    let stop = |index| format!("the b-file stops before {column} = {index}, whose term is not known exactly");
+                    let stop = |index| format!("the b-file stops before {column} = {index}, whose term is missing or not known exactly");
                     remarks.extend(bfile.stops_before.map(stop));
                     bfile.text
                 }

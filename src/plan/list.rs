@@ -1,12 +1,18 @@
 //! A list of problems as a CSV table, and the same table with its answers.
 
+use std::fmt::Display;
 use std::io::{Read, Write};
 use std::path::Path;
 
+use foldhash::HashMap;
+use itertools::Itertools;
+
+use super::list_layouts::Layouts;
 use super::problems::{Problems, Verdict};
 use crate::control::Control;
 use crate::error::{Error, Result};
-use crate::puzzle::{Layout, Pattern};
+use crate::puzzle::{Description, Layout, Pattern};
+use crate::setting::Setting;
 use crate::sheet::{Line, Sheet, io_error};
 
 /// A table in memory takes at most so many bytes for each byte of its file,
@@ -15,7 +21,9 @@ const BYTES_A_BYTE: u128 = 8;
 const BYTES_A_LINE: u128 = 400;
 const BYTES_A_CELL: u128 = 24;
 
-/// A table with the column `from`, and perhaps `to`, as a spreadsheet saves it.
+/// A table with the column `from`, and perhaps `to`, as a spreadsheet saves it. `start` and `goal`
+/// stand for those where they are missing. A row may give its own layout, in the columns `wagons`,
+/// `headshunt`, and `sidings` or `piles`, or a sweep's `puzzle` and `capacities`.
 ///
 /// ```
 /// use inglenook::{Control, plan::List, puzzle::Layout};
@@ -49,42 +57,67 @@ impl List {
         control.check_memory(bytes, job)?;
         let name = name.display().to_string();
         let within = |error: Error| error.within(&name);
-        let sheet = Sheet::parse(&text, &["from"]).map_err(within)?;
-        let from = sheet.column("from").map_err(within)?;
-        let to = sheet.find("to").map_err(within)?;
+        let has = |heading| Sheet::has_header(&text, &[heading]);
+        let from = if !has("from") && has("start") { "start" } else { "from" };
+        let sheet = Sheet::parse(&text, &[from]).map_err(within)?;
+        let from = sheet.column(from).map_err(within)?;
+        let to = sheet.find("to").transpose().or_else(|| sheet.find("goal").transpose());
+        let to = to.transpose().map_err(within)?;
         Ok(Self { sheet, from, to, name, bytes })
     }
 
-    /// Where the first start is, for a message, and its text.
-    pub fn first_start(&self) -> Option<(String, String)> {
-        let row = self.sheet.rows().first()?;
-        let place =
-            format!("{}: line {}: {}", self.name, row.number(), self.sheet.heading(self.from));
-        Some((place, row.text(self.from).into()))
+    /// What a user should know of how the rows are read beside the `given` layout: which wagons a
+    /// start has named, and whether a row's own layout differs.
+    pub fn remarks(&self, given: impl Into<Description>) -> Result<Vec<String>> {
+        Ok(self.layouts(&given.into())?.1)
+    }
+
+    /// Each row's layout, and the remarks.
+    fn layouts(&self, given: &Description) -> Result<(Vec<Layout>, Vec<String>)> {
+        let read = || {
+            let mut layouts = Layouts::new(&self.sheet, self.from, given)?;
+            let each =
+                self.sheet.rows().iter().map(|row| layouts.of(row)).collect::<Result<_>>()?;
+            Ok((each, layouts.remarks))
+        };
+        read().map_err(|error: Error| error.within(&self.name))
     }
 
     /// Writes the table again with the columns `shortest`, `plan` and, if asked to `count` them,
-    /// `plans`. A row with no `to` has these `goals`. A bad row is refused before any is written.
+    /// `plans`. What a row leaves out is as the `given` layout or [`Description`] has it. A row with
+    /// no `to` has these `goals`, which are patterns or their texts, or if there are none the default
+    /// goal. A bad row is refused before any is written.
     ///
     /// The new cells are empty where there is no plan. Where the search did not finish, `shortest`
     /// has `>=` and the bound that was proved, and [`Problems::solve`] says what is returned.
     /// `watch` sees each row's line and verdict.
     pub fn solve(
         &self,
-        layout: &Layout,
-        goals: &[Pattern],
+        given: impl Into<Description>,
+        goals: &[impl Display],
         count: bool,
         control: &Control,
         mut out: impl Write,
         mut watch: impl FnMut(usize, &Verdict),
     ) -> Result<()> {
         let rows = self.sheet.rows();
-        control
-            .check_memory(self.bytes + Problems::memory_needed(layout, rows.len()), "this list")?;
-        let mut problems = Problems::new(layout);
-        for row in rows {
-            self.add(row, layout, goals, &mut problems)
-                .map_err(|error| error.within(&self.name))?;
+        let (layouts, _) = self.layouts(&given.into())?;
+        let needed: u128 = layouts.iter().map(|layout| Problems::memory_needed(layout, 1)).sum();
+        control.check_memory(self.bytes + needed, "this list")?;
+        let mut problems = Problems::new(layouts.first().unwrap_or(&Layout::classic()));
+        let mut usual_goals = HashMap::default();
+        for (row, layout) in rows.iter().zip(&layouts) {
+            let in_list = |error: Error| error.within(&self.name);
+            let own_goal = self.goal(row, layout).map_err(in_list)?;
+            if own_goal.is_none() && !usual_goals.contains_key(layout) {
+                let place = format!("{}: line {}: {}", self.name, row.number(), Setting::To);
+                usual_goals
+                    .insert(layout, read_goals(layout, goals).map_err(|it| it.within(place))?);
+            }
+            let goals = if own_goal.is_some() { own_goal.as_slice() } else { &usual_goals[layout] };
+            let start = layout.start(&row.text(self.from), goals);
+            let start = start.map_err(|error| in_list(self.sheet.blame(row, self.from, error)))?;
+            problems.push_on(layout, &start, goals)?;
         }
 
         if self.sheet.has_byte_order_mark() {
@@ -108,22 +141,18 @@ impl List {
         solved
     }
 
-    fn add(
-        &self,
-        row: &Line,
-        layout: &Layout,
-        goals: &[Pattern],
-        problems: &mut Problems,
-    ) -> Result<()> {
-        let blame = |column| move |error| self.sheet.blame(row, column, error);
-        let own_goal = match self.to.filter(|&to| !row.text(to).is_empty()) {
-            Some(to) => Some([layout.pattern(&row.text(to)).map_err(blame(to))?]),
-            None => None,
-        };
-        let goals = own_goal.as_ref().map_or(goals, |own| own);
-        let start = layout.start(&row.text(self.from), goals).map_err(blame(self.from))?;
-        problems.push(&start, goals)
+    /// The row's own goal, if it has one.
+    fn goal(&self, row: &Line, layout: &Layout) -> Result<Option<Pattern>> {
+        let Some(to) = self.to.filter(|&to| !row.text(to).is_empty()) else { return Ok(None) };
+        layout.pattern(&row.text(to)).map(Some).map_err(|error| self.sheet.blame(row, to, error))
     }
+}
+
+fn read_goals(layout: &Layout, goals: &[impl Display]) -> Result<Vec<Pattern>> {
+    if goals.is_empty() {
+        return Ok(vec![layout.default_goal()]);
+    }
+    goals.iter().map(|goal| layout.pattern(&goal.to_string())).try_collect()
 }
 
 /// `shortest`, `plan` and `plans`.

@@ -17,6 +17,7 @@ mod deck;
 mod game;
 mod inversion;
 mod list;
+mod list_layouts;
 mod method;
 mod notation;
 mod outcome;

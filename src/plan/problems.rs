@@ -1,4 +1,4 @@
-//! Many puzzles on one layout, solved together.
+//! Many puzzles, solved together.
 
 use indexmap::IndexMap;
 use num_bigint::BigUint;
@@ -34,8 +34,9 @@ use crate::puzzle::{Layout, Move, Pattern, Position};
 pub struct Problems {
     layout: Layout,
     /// For each goal in its standard form, the number of each puzzle and its start, renamed alike.
-    groups: IndexMap<Vec<Pattern>, Vec<(usize, Position)>>,
+    groups: IndexMap<(Layout, Vec<Pattern>), Vec<(usize, Position)>>,
     len: usize,
+    bytes: u128,
     /// The goals of the last puzzle, their renaming and their group.
     last: Option<(Vec<Pattern>, Renaming, usize)>,
 }
@@ -62,17 +63,22 @@ pub enum Verdict {
 impl Problems {
     /// An empty list.
     pub fn new(layout: &Layout) -> Self {
-        Self { layout: layout.clone(), groups: IndexMap::new(), len: 0, last: None }
+        Self { layout: layout.clone(), groups: IndexMap::new(), len: 0, bytes: 0, last: None }
     }
 
     /// Adds a puzzle.
     pub fn push(&mut self, start: &Position, goals: &[Pattern]) -> Result<()> {
-        self.layout.check_position(start)?;
-        self.layout.check_patterns(goals)?;
+        self.push_on(&self.layout.clone(), start, goals)
+    }
+
+    /// Adds a puzzle that may be on another layout.
+    pub fn push_on(&mut self, layout: &Layout, start: &Position, goals: &[Pattern]) -> Result<()> {
+        layout.check_position(start)?;
+        layout.check_patterns(goals)?;
         let last = self.last.take().filter(|(last, ..)| last == goals).unwrap_or_else(|| {
-            let renaming = Renaming::standard(&self.layout, goals);
-            let entry =
-                self.groups.entry(goals.iter().map(|goal| renaming.pattern(goal)).collect());
+            let renaming = Renaming::standard(layout, goals);
+            let renamed = goals.iter().map(|goal| renaming.pattern(goal)).collect();
+            let entry = self.groups.entry((layout.clone(), renamed));
             let group = entry.index();
             entry.or_default();
             (goals.to_vec(), renaming, group)
@@ -80,6 +86,7 @@ impl Problems {
         let (_, renaming, group) = self.last.insert(last);
         self.groups[*group].push((self.len, renaming.position(start)));
         self.len += 1;
+        self.bytes += Self::memory_needed(layout, 1);
         Ok(())
     }
 
@@ -102,20 +109,19 @@ impl Problems {
         control: &Control,
         mut visit: impl FnMut(usize, Verdict) -> Result<()>,
     ) -> Result<()> {
-        let own = Self::memory_needed(&self.layout, self.len);
-        control.check_memory(own, "the list of problems")?;
-        let control = control.clone().with_memory(control.memory() - own as u64);
+        control.check_memory(self.bytes, "the list of problems")?;
+        let control = control.clone().with_memory(control.memory() - self.bytes as u64);
         let mut verdicts = vec![None; self.len];
         let mut visited = 0;
         let mut failure = None;
-        for (goals, puzzles) in &self.groups {
+        for ((layout, goals), puzzles) in &self.groups {
             let mut solver = None;
             for (number, start) in puzzles {
                 let mut at_least = 0;
                 let verdict = control.check().and_then(|()| {
                     let solver = match &mut solver {
                         Some(solver) => solver,
-                        None => solver.insert(Solver::new(&self.layout, goals, &control)?),
+                        None => solver.insert(Solver::new(layout, goals, &control)?),
                     };
                     settle(solver, start, count).inspect_err(|_| at_least = solver.proved())
                 });

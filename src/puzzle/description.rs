@@ -1,6 +1,9 @@
 //! A layout as people give it: by what differs from the classic one.
 
+use itertools::Itertools;
+
 use super::layout::{Layout, Puzzle};
+use super::names::Wagon;
 use super::sets::Set;
 use crate::error::{Error, Result, bad_input};
 use crate::setting::Setting::{Colours, Headshunt, Names, Piles, Sidings, Wagons};
@@ -13,7 +16,7 @@ use crate::setting::Setting::{Colours, Headshunt, Names, Piles, Sidings, Wagons}
 /// assert_eq!(longer.layout()?.to_string(), "-w 8 -H 4 -m 3,3,5");
 /// # Ok::<(), inglenook::Error>(())
 /// ```
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Description {
     /// How many wagons or cards there are. Names give this too.
     pub wagons: Option<usize>,
@@ -27,6 +30,23 @@ pub struct Description {
     pub names: Option<Vec<String>>,
     /// In place of names: among how many [colours](Layout::with_colours) the wagons are shared.
     pub colours: Option<usize>,
+}
+
+impl From<&Layout> for Description {
+    fn from(layout: &Layout) -> Self {
+        let tracks = Some(layout.sidings().to_vec());
+        let (sidings, piles) =
+            if layout.headshunt().is_some() { (tracks, None) } else { (None, tracks) };
+        let names = (0..layout.wagons() as Wagon).map(|wagon| layout.name(wagon).to_string());
+        Self {
+            wagons: Some(layout.wagons()),
+            headshunt: layout.headshunt(),
+            sidings,
+            piles,
+            names: layout.has_names().then(|| names.collect()),
+            ..Self::default()
+        }
+    }
 }
 
 impl Description {
@@ -60,6 +80,19 @@ impl Description {
         }
         let tracks = self.with_wagons(1)?;
         Layout::for_start(tracks.puzzle(), tracks.capacities(), start)
+    }
+
+    /// What to tell a user of the `layout` whose wagons a start has named, unless they are the classic.
+    pub fn of_wagons_named(layout: &Layout) -> Option<String> {
+        let wagons = layout.wagons();
+        let noun = if layout.puzzle() == Puzzle::Cards { "card" } else { "wagon" };
+        let read =
+            format!("the start is read as {wagons} {noun}{}", if wagons == 1 { "" } else { "s" });
+        if layout.has_names() {
+            let names = (0..wagons as Wagon).map(|wagon| layout.name(wagon)).format(", ");
+            return Some(format!("{read}, in this order: {names}"));
+        }
+        (wagons != Layout::classic().wagons()).then(|| format!("{read}, numbered 1 to {wagons}"))
     }
 
     /// Whether it is for `start` to say which wagons there are.

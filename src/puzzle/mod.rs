@@ -40,4 +40,5 @@ pub use names::Wagon;
 pub use pattern::{Pattern, Word};
 pub use position::Position;
 pub use sets::Set;
+pub(crate) use tokens::names_tracks;
 pub use tokens::parse_capacities;

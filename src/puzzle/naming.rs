@@ -5,7 +5,7 @@ use unicase::UniCase;
 
 use super::layout::{Layout, MAX_WAGONS, Puzzle};
 use super::names::{NAMELESS, Names};
-use super::reading::{ZERO_ADVICE, has_zero_for_space, quoting};
+use super::reading::{ZERO_ADVICE, advising_on_zero, has_zero_for_space, quoting};
 use super::sets::Set;
 use super::tokens::{self, Token, is_number};
 use crate::error::{Error, Result, bad_input, too_large};
@@ -16,7 +16,7 @@ impl Layout {
     ///
     /// They are the classic eight if `start` can be read so. Otherwise its numbers must come to 1
     /// to w, with each `?` filling a gap. Other words are names, numbered in alphabetical order. If
-    /// all are in capitals and no track has two, they are read letter by letter.
+    /// all are in capitals and no track has two, and they are in no nested lists, they are read letter by letter.
     ///
     /// ```
     /// use inglenook::puzzle::{Layout, Puzzle};
@@ -25,6 +25,10 @@ impl Layout {
     /// # Ok::<(), inglenook::Error>(())
     /// ```
     pub fn for_start(puzzle: Puzzle, capacities: &[usize], start: &str) -> Result<Self> {
+        advising_on_zero(start, |start| Self::for_start_as_typed(puzzle, capacities, start))
+    }
+
+    fn for_start_as_typed(puzzle: Puzzle, capacities: &[usize], start: &str) -> Result<Self> {
         let tracks = Tracks { puzzle, capacities };
         let smallest = tracks.with(1)?;
         let classic = tracks.with(Self::classic().wagons());
@@ -82,7 +86,7 @@ impl Tracks<'_> {
     fn numbered(&self, start: &str, tokens: &[Token], refusal: Option<Error>) -> Result<Layout> {
         let classic = Layout::classic().wagons();
         let as_words = numbers(tokens, false);
-        let as_digits = numbers(tokens, true);
+        let as_digits = numbers(tokens, !tokens::is_nested(start));
         let Some(wagons) = [&as_words, &as_digits].into_iter().find(|list| flaw(list).is_none())
         else {
             if let Some(refusal) = refusal.filter(|_| as_digits.len() <= classic) {
@@ -126,7 +130,7 @@ impl Tracks<'_> {
             bad_input!("a range of names needs their order, which {} gives", Setting::Names);
         }
         if words.iter().any(|word| word.bytes().all(|digit| digit == b'0')) {
-            bad_input!("for a free space type - or nothing in place of 0");
+            bad_input!("{ZERO_ADVICE}");
         }
         let numbered = words.iter().filter(|word| word.starts_with(|c: char| c.is_ascii_digit()));
         if let Some(odd) = numbered.min_by_key(|word| is_number(word)) {
@@ -138,7 +142,8 @@ impl Tracks<'_> {
         check_spaces(start)?;
 
         let is_pair = |pair: &[Token]| matches!(pair, [Token::Text(_), Token::Text(_)]);
-        let by_letter = words.iter().all(|word| word.chars().all(char::is_uppercase))
+        let by_letter = !tokens::is_nested(start)
+            && words.iter().all(|word| word.chars().all(char::is_uppercase))
             && !tracks.iter().any(|track| track.windows(2).any(is_pair));
         let mut names = if by_letter {
             words.iter().flat_map(|word| word.chars().map(String::from)).collect_vec()
@@ -177,7 +182,7 @@ impl Tracks<'_> {
 
 /// Refuses `Brake Van, Tank`, where commas part the wagons and so a space is within a name.
 fn check_spaces(start: &str) -> Result<()> {
-    for track in start.split('|').filter(|track| track.contains(',')) {
+    for track in tokens::split(start)?.into_iter().filter(|track| track.contains(',')) {
         for name in track.split(',').map(str::trim) {
             let words = name.split_whitespace().filter(|word| word.contains(char::is_alphabetic));
             let words = words.collect_vec();

@@ -7,7 +7,7 @@ use super::names::Wagon;
 use super::pattern::{Pattern, Word};
 use super::position::Position;
 use super::sets::Set;
-use super::tokens::{self, Token, formula_in_w, is_number};
+use super::tokens::{self, Token, formula_in_w, is_number, names_tracks};
 use crate::error::{Error, Result, bad_input};
 use crate::formula::Formula;
 use crate::setting::Setting;
@@ -112,7 +112,11 @@ impl Layout {
     }
 
     fn read(&self, text: &str, wanted: Wanted) -> Result<Pattern> {
-        if !text.contains('|')
+        advising_on_zero(text, |text| self.read_as_typed(text, wanted))
+    }
+
+    fn read_as_typed(&self, text: &str, wanted: Wanted) -> Result<Pattern> {
+        if !names_tracks(text)
             && let Some(set) = Set::named_on(text, self)?
         {
             return set.pattern(self);
@@ -126,6 +130,15 @@ impl Layout {
             );
         }
         self.check_track_count(tracks.len())?;
+        if tokens::is_nested(text) {
+            for &token in tracks.iter().flatten() {
+                if let Token::Text(item) = token
+                    && self.wagon_called(item).is_none()
+                {
+                    return Err(self.unknown(item, &[]));
+                }
+            }
+        }
         let mut stacks = Vec::with_capacity(tracks.len());
         let mut placed = 0;
         for (track, tokens) in tracks.iter().enumerate() {
@@ -269,7 +282,7 @@ impl Layout {
 
     /// Whether `text` could be a pattern if there were other tracks, or another number of wagons.
     fn is_well_formed(&self, text: &str) -> bool {
-        if !text.contains('|') {
+        if !names_tracks(text) {
             return matches!(Set::named_on(text, self), Ok(Some(_)));
         }
         let is_wagon = |text: &str| match self.names() {
@@ -288,7 +301,31 @@ impl Layout {
 }
 
 pub(super) const ZERO_ADVICE: &str =
-    "wagons count from 1, so for a free space type - or nothing in place of 0";
+    "wagons count from 1, so for a free space type nothing in place of 0";
+
+/// Reads `text`. If it is refused and has a 0, which may be a free space or else the first wagon,
+/// the error offers each of these meanings that can be read.
+pub(super) fn advising_on_zero<T>(text: &str, read: impl Fn(&str) -> Result<T>) -> Result<T> {
+    let mut message = match read(text) {
+        Err(Error::BadInput(message))
+            if message.contains(ZERO_ADVICE) && !message.contains(". If 0") =>
+        {
+            message
+        }
+        outcome => return outcome,
+    };
+    let tried = |change| tokens::renumbered(text, change).filter(|text| read(text).is_ok());
+    let without_zeros = tried(|number| number.trim_start_matches('0').into())
+        .or_else(|| tried(|digits| digits.replace('0', "")));
+    if let Some(text) = without_zeros {
+        message += &format!(". If 0 is a free space, type '{text}'");
+    }
+    let next = |number: &str| number.parse().map_or(0, |it: u32| u64::from(it) + 1).to_string();
+    if let Some(text) = tried(next) {
+        message += &format!(". If 0 is a wagon, type '{text}'");
+    }
+    Err(Error::BadInput(message))
+}
 
 /// Whether this is a number such as `0`, `0012` or `120`, which is likelier than a wagon to hold a
 /// free space.

@@ -1,5 +1,7 @@
 //! The pieces of a typed position, pattern or list, as far as they mean the same on any layout.
 
+use std::fmt;
+
 use itertools::Itertools;
 
 use crate::error::{Result, bad_input};
@@ -7,8 +9,8 @@ use crate::formula::{Formula, MAX_LENGTH};
 
 /// Marks of a free space: the hyphen, and what typesetters turn it into.
 const DASHES: [char; 4] = ['-', '–', '—', '−'];
-const OPENING: [char; 3] = ['[', '(', '{'];
-const CLOSING: [char; 3] = [']', ')', '}'];
+const BRACKETS: [char; 6] = ['(', ')', '[', ']', '{', '}'];
+const QUOTES: [char; 6] = ['"', '\'', '“', '”', '‘', '’'];
 
 /// One piece of a track.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,15 +25,103 @@ pub(super) enum Token<'a> {
     Run,
 }
 
+impl fmt::Display for Token<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Text(text) => out.write_str(text),
+            Self::Range(first, last) => write!(out, "{first}..{last}"),
+            Self::Any => out.write_str("?"),
+            Self::Run => out.write_str("*"),
+        }
+    }
+}
+
 /// The tokens of each track, in writing order.
 pub(super) fn tracks(text: &str) -> Result<Vec<Vec<Token<'_>>>> {
+    let read = if is_nested(text) { listed } else { track };
+    split(text)?.into_iter().map(read).collect()
+}
+
+/// Whether `text` is written track by track, and is no word for a set.
+pub(crate) fn names_tracks(text: &str) -> bool {
+    text.contains('|') || is_nested(text)
+}
+
+/// Whether it is lists such as `[[1, 2], [], [3]]`. Each of their items is one wagon, and is never
+/// read letter by letter.
+pub(super) fn is_nested(text: &str) -> bool {
+    !text.contains('|') && text.trim_start().starts_with(list_brackets(text))
+}
+
+/// Round brackets belong to the ranges, if those may have formulas.
+fn list_brackets(text: &str) -> &'static [char] {
     let has_formulas = text.contains("..") && text.contains(['w', 'W']);
-    let is_list_bracket = |letter| OPENING.contains(&letter) || CLOSING.contains(&letter);
-    if text.contains(|letter| is_list_bracket(letter) && !(has_formulas && "()".contains(letter))) {
-        let advice = without_brackets(text);
-        bad_input!("tracks are separated by |, and have no brackets; type '{advice}'");
+    if has_formulas { &BRACKETS[2..] } else { &BRACKETS }
+}
+
+/// The text of each track.
+pub(super) fn split(text: &str) -> Result<Vec<&str>> {
+    let brackets = list_brackets(text);
+    if !is_nested(text) {
+        let is_clutter = |letter: char| letter.is_whitespace() || brackets.contains(&letter);
+        return Ok(text.split('|').map(|track| track.trim_matches(is_clutter)).collect());
     }
-    text.split('|').map(track).collect()
+    // Each bracket, with whether it opens, and the text that follows it.
+    let opens = text.matches(brackets).map(|bracket| "([{".contains(bracket));
+    let pieces = opens.zip(text.split(brackets).skip(1)).collect_vec();
+    let is_gap = |gap: &str| gap.chars().all(|letter| is_separator(letter) || letter == ';');
+    let lists = match &pieces[..] {
+        [(true, before), lists @ .., (false, after)]
+            if lists.first().is_some_and(|list| list.0) && is_gap(before) && is_gap(after) =>
+        {
+            lists
+        }
+        lists => lists,
+    };
+    let list = |pair: &[(bool, _)]| match *pair {
+        [(true, list), (false, gap)] if is_gap(gap) => Ok(list),
+        _ => bad_input!("give one list for each track, as in [[1,2],[3],[]], or else type 1 2|3|"),
+    };
+    lists.chunks(2).map(list).collect()
+}
+
+/// One track as a program prints it: its names may be quoted, and its free spaces null.
+fn listed(list: &str) -> Result<Vec<Token<'_>>> {
+    let is_negative = |item: &str| item.trim().parse::<i64>().is_ok_and(|number| number < 0);
+    if let Some(item) = list.split(',').find(|item| is_negative(item)) {
+        bad_input!("{} is no wagon; leave a free space out", item.trim());
+    }
+    let mut tokens = Vec::new();
+    for (piece, is_quoted) in list.split(QUOTES).zip([false, true].into_iter().cycle()) {
+        let mut own = track(piece)?;
+        if !is_quoted {
+            own.retain(|token| !matches!(token, Token::Text("null" | "None")));
+        } else if own.len() > 1 {
+            bad_input!("a name has no spaces, so type {} for {piece:?}", own.iter().format("_"));
+        }
+        tokens.extend(own);
+    }
+    Ok(tokens)
+}
+
+/// `text` in the same notation, with each number changed. One that becomes empty is left out.
+pub(super) fn renumbered(text: &str, change: fn(&str) -> String) -> Option<String> {
+    let word = |token: &Token| match *token {
+        Token::Text(number) if is_number(number) => change(number),
+        Token::Range(first, last) if is_number(first) && is_number(last) => {
+            format!("{}..{}", change(first), change(last))
+        }
+        _ => token.to_string(),
+    };
+    let track = |tokens: &Vec<Token>, separator| {
+        tokens.iter().map(word).filter(|word| !word.is_empty()).join(separator)
+    };
+    let tracks = tracks(text).ok()?;
+    Some(if is_nested(text) {
+        format!("[[{}]]", tracks.iter().map(|tokens| track(tokens, ",")).format("],["))
+    } else {
+        tracks.iter().map(|tokens| track(tokens, " ")).join("|")
+    })
 }
 
 fn track(text: &str) -> Result<Vec<Token<'_>>> {
@@ -123,24 +213,7 @@ pub(super) fn is_number(text: &str) -> bool {
     text.bytes().all(|byte| byte.is_ascii_digit())
 }
 
-/// Lists such as `[[1, 2], [], [3]]` in the notation: the innermost are the tracks.
-fn without_brackets(text: &str) -> String {
-    let is_clutter = |letter| {
-        is_separator(letter)
-            || OPENING.contains(&letter)
-            || CLOSING.contains(&letter)
-            || matches!(letter, '\'' | '"')
-    };
-    let tracks = if text.contains('|') {
-        text.split('|').collect_vec()
-    } else {
-        text.split(OPENING).filter_map(|list| Some(list.split_once(CLOSING)?.0)).collect()
-    };
-    let words = |track: &&str| track.split(is_clutter).filter(|word| !word.is_empty()).join(" ");
-    tracks.iter().map(words).join("|")
-}
-
-/// Reads the capacities of some tracks: `5,3,3`, or `5-3-3` as modellers write them.
+/// Reads the capacities of some tracks: `5,3,3`, `5 3 3`, or `5-3-3` as modellers write them.
 ///
 /// ```
 /// assert_eq!(inglenook::puzzle::parse_capacities("5-3-3")?, [5, 3, 3]);
@@ -148,7 +221,12 @@ fn without_brackets(text: &str) -> String {
 /// ```
 pub fn parse_capacities(text: &str) -> Result<Vec<usize>> {
     let separators: &[char] = if text.contains(',') { &[','] } else { &DASHES };
-    match text.split(separators).map(|capacity| capacity.trim().parse()).collect() {
+    let list = text.trim().trim_matches(BRACKETS);
+    let capacities = match list.split(separators).collect_vec()[..] {
+        [spaced] if !spaced.trim().is_empty() => spaced.split_whitespace().collect(),
+        ref capacities => capacities.to_vec(),
+    };
+    match capacities.iter().map(|capacity| capacity.trim().parse()).collect() {
         Ok(capacities) => Ok(capacities),
         Err(_) => bad_input!("{text:?} is not a list of capacities, such as 5,3,3 or 5-3-3"),
     }

@@ -43,7 +43,7 @@ impl Header {
     fn is_row(&self, cells: &ByteRecord) -> bool {
         let is_value = |place: &&usize| {
             let text = trimmed(cells.get(**place).unwrap_or_default());
-            number::is_number(&text) || text.contains('|')
+            number::is_number(&text) || text.contains('|') || text.starts_with("[[")
         };
         let enough = self.sought.len().div_ceil(3);
         self.sought.iter().filter(is_value).take(enough).count() == enough

@@ -1,7 +1,7 @@
 //! The starts and goals of a worst case, in words that fit many layouts.
 
 use crate::error::Result;
-use crate::puzzle::{Layout, Pattern, Set};
+use crate::puzzle::{Layout, Pattern, Set, names_tracks};
 use crate::setting::Setting;
 
 /// Two patterns as they were typed.
@@ -39,7 +39,7 @@ impl Sets {
 
     /// Whether one of them is written track by track, so that the order of the tracks matters.
     pub fn name_tracks(&self) -> bool {
-        self.from.contains('|') || self.to.contains('|')
+        names_tracks(&self.from) || names_tracks(&self.to)
     }
 
     /// Whether the length of a train depends on h, so that a headshunt longer than w matters.

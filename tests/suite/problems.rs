@@ -7,7 +7,7 @@ use inglenook::Control;
 use inglenook::plan::{Method, Outcome, Problems, Verdict, solve};
 use proptest::prelude::*;
 
-use crate::common::{Run, assert_refused, command, layouts, patterns, positions, seeded};
+use crate::common::{Run, assert_refused, command, layouts, patterns, positions, run, seeded};
 
 fn solve_list(flags: &str, table: impl AsRef<[u8]>) -> Run {
     let mut call = command(&format!("solve {flags} --problems -"));
@@ -84,7 +84,15 @@ fn a_bad_row_is_named_by_its_line_before_any_is_solved() {
         ("from,to\n||123|45678,sorted\n||123|45678,*|*\n", "line 3: to:"),
         ("from,to\n||123|45678,sorted\n,sorted\n", "line 3: from:"),
         ("from\n||123|4567\n", "line 2: from:"),
-        ("start,goal\n||123|45678,sorted\n", "\"from\""),
+        ("begin,goal\n||123|45678,sorted\n", "\"from\""),
+        ("from,wagons\n||123|45678,8\n||123|45678,all\n", "line 3: wagons:"),
+        ("from,wagons\n||123|45678,7.5\n", "line 2: wagons:"),
+        ("from,piles\n123||,three\n", "line 2: piles:"),
+        ("from,piles\n123||,3 0 1\n", "line 2: "),
+        ("from,puzzle\n||123|45678,no. 7\n", "line 2: puzzle:"),
+        ("from,puzzle\n123||,cards\n", "line 2: cards need"),
+        ("from,piles,headshunt\n123||,3 2 1,2\n", "line 2: piles:"),
+        ("from,piles,capacities\n123||,3 2 1,3 3 3\n", "line 2: capacities:"),
     ] {
         let refusal = solve_list("", table);
         assert!(
@@ -110,4 +118,38 @@ fn a_row_that_is_too_hard_gets_a_bound_and_costs_no_other_its_plan() {
 fn a_list_that_does_not_fit_is_refused() {
     let refusal = solve_list("--memory 20M", format!("from\n{}", "||123|45678\n".repeat(5_000)));
     assert!(refusal.code == 3 && refusal.stderr.contains("--memory"), "{refusal:?}");
+}
+
+/// The fewest moves of each row.
+fn shortest(found: &Run) -> Vec<&str> {
+    assert_eq!(found.code, 0, "{found:?}");
+    found.stdout.lines().skip(1).map(|row| row.rsplit(',').nth(1).unwrap()).collect()
+}
+
+#[test]
+fn start_and_goal_stand_for_from_and_to_where_those_are_missing() {
+    for header in ["from,goal", "start,to", "Start,Goal"] {
+        assert_eq!(shortest(&solve_list("", format!("{header}\n||478|16235,train\n"))), ["17"]);
+    }
+    let both = "start,from,goal,to\n9:00,||478|16235,win,train\n";
+    assert_eq!(shortest(&solve_list("", both)), ["17"]);
+    assert_eq!(shortest(&solve_list("", run("distances --at worst").stdout)), ["21"; 11]);
+}
+
+#[test]
+fn a_rows_own_layout_counts_and_is_told_where_it_differs_from_the_flags() {
+    let table = "piles,from,to\n3 2 1,1|3|2,3|1|2\n\"3,3,3\",1|3|2,3|1|2\n,1|3|2,3|1|2\n";
+    let found = solve_list("--piles 3,3,3", table);
+    assert_eq!(shortest(&found), ["8", "3", "3"]);
+    assert!(found.stderr.contains("first on line 2: -w 3 --piles 3,2,1"), "{found:?}");
+    assert!(!solve_list("--piles 3,2,1", "piles,from\n3 2 1,123||\n").stderr.contains("differs"));
+
+    let mixed = r#"puzzle;wagons;headshunt;capacities;start;goal
+        inglenook;8;3;3 3 5;||478|16235;
+        cards;3;;3,2,1;[["b"],["r"],["g"]];[["r"],["b"],["g"]]
+        inglenook;2;1;1 1 2;|2|1|;
+        ;;;;||478|16235;"#;
+    let found = solve_list("--to train", mixed);
+    let alone = crate::common::json("solve -w 2 -H 1 -m 1,1,2 --from '|2|1|' --to train");
+    assert_eq!(shortest(&found), ["17", "8", &alone["moves"].to_string(), "17"]);
 }

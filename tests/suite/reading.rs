@@ -61,7 +61,12 @@ fn a_refusal_says_what_to_type() {
         ("solve --from 47816235", "'| | 4 7 8 | 1 6 2 3 5'"),
         ("solve --from '000|000|478|16235'", "in place of 0"),
         ("solve --from '1 6 0||478|235'", "in place of 0"),
-        ("solve --from '[[],[],[4,7,8],[1,6,2,3,5]]'", "'||4 7 8|1 6 2 3 5'"),
+        ("solve --from '[[],[],[4,7,8],[1,6,2,3,5]'", "one list for each track"),
+        ("solve --from '[[],[],[4,7,8],1,6,2,3,5]'", "one list for each track"),
+        ("solve --from '[[],[],[478],[16235]]'", "\"478\" is not among"),
+        ("solve --piles 3,2,1 --from '[[2,3],[-1],[]]'", "-1 is no wagon"),
+        ("solve --piles 3,2,1 --from '[[\"Brake Van\"],[],[]]'", "type Brake_Van"),
+        ("solve --piles 3,2,1 --from '[[Brake Van,Tank],[],[]]'", "type Brake_Van"),
         ("solve --names 'Brake Van,Tank' --from '||Tank|Brake Van'", "type Brake_Van"),
         ("solve --names Brake_Van,Tank --from '||Tank|Brake Van'", "type Brake_Van"),
     ] {
@@ -227,5 +232,54 @@ proptest! {
         };
         let start = layout.start(&text, &[])?;
         prop_assert_eq!(layout.position(&start.to_string())?, start);
+    }
+}
+
+#[test]
+fn a_position_may_be_nested_lists_as_any_language_prints_them() {
+    let read = |text| {
+        let layout = Layout::for_start(Puzzle::Cards, &[9, 9, 9], text).unwrap();
+        layout.position(text).unwrap().to_string()
+    };
+    for text in [
+        "[[1,2],[3],[]]",
+        " ((1, 2), (3,), ()) ",
+        "{{1, 2}, {3}, {}}",
+        "((1 2) (3) ())",
+        "[1,2], [3], []",
+        "[1 2]|[3]|[]",
+        "[['1','2',''],[3,null],[None,-]]",
+        "[[1..2],\n [3],\n []]",
+    ] {
+        assert_eq!(read(text), "1 2 | 3 |", "{text}");
+    }
+    assert_eq!(read(r#"[["red"],["green"],[]]"#), "red | green |");
+    assert_eq!(read("[['RED'],['GREEN'],['RED']]"), "RED | GREEN | RED");
+    assert_eq!(read("[[a b],[c d],[]]"), "a b | c d |");
+    let classic = Layout::classic();
+    assert_eq!(
+        classic.pattern("[[*],[*],[*],[w..4]]").unwrap(),
+        classic.pattern("*|*|*|87654").unwrap()
+    );
+    let sweep = |goal| crate::common::run(&format!("sweep -w 3 --piles 3,2,1 --to '{goal}'"));
+    assert_eq!(sweep("[[1,2,3],[],[]]").code, sweep("123||").code);
+}
+
+#[test]
+fn the_advice_on_a_zero_works_when_it_is_followed() {
+    for (flags, text, offered) in [
+        ("", "[[1,2,0],[3,0],[0]]", &["[[1,2],[3],[]]"][..]),
+        ("-w 3", "[[1,2,0],[3,0],[0]]", &["[[1,2],[3],[]]"]),
+        ("", "[[RED,0],[GREEN],[0]]", &["[[RED],[GREEN],[]]"]),
+        ("", "[[0,1],[2],[]]", &["[[1],[2],[]]", "[[1,2],[3],[]]"]),
+        ("-w 3", "0 1|2|", &["1 2|3|"]),
+        ("", "1 0 2|3 0|0", &["1 2|3|"]),
+        ("", "120|30|0", &["12|3|"]),
+    ] {
+        let solve =
+            |text| crate::common::run(&format!("solve --piles 3,2,1 {flags} --from '{text}'"));
+        let refusal = solve(text).stderr;
+        assert_eq!(refusal.split('\'').skip(1).step_by(2).collect_vec(), offered, "{refusal}");
+        assert!(offered.iter().all(|text| solve(text).code == 0), "{refusal}");
     }
 }

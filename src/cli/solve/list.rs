@@ -7,7 +7,6 @@ use inglenook::{Control, Result};
 
 use super::Args;
 use super::headway::{bar, show};
-use crate::cli::options::patterns;
 use crate::cli::output::note;
 use crate::cli::tables::counted;
 use crate::cli::{Answer, Out, replay};
@@ -16,17 +15,14 @@ impl Args {
     pub(super) fn solve_list(&self, path: &Path, control: &Control, out: Out) -> Result<Answer> {
         let (source, name) = replay::open(path)?;
         let list = List::read(source, name, control)?;
-        let layout = match list.first_start() {
-            Some((place, start)) => self.layout.layout_for_start(place, &start)?,
-            None => self.layout.layout().map_err(|error| error.within("the list has no rows"))?,
-        };
-        let goals = patterns(&layout, "--to", &self.to, layout.default_goal())?;
+        let given = self.layout.description();
+        list.remarks(given.clone())?.iter().for_each(note);
         let bar = bar();
         let mut solved = 0;
         let mut impossible = 0;
         let mut unsettled = Vec::new();
         let ending =
-            list.solve(&layout, &goals, self.count, control, &mut *out, |line, verdict| {
+            list.solve(given, &self.to, self.count, control, &mut *out, |line, verdict| {
                 match verdict {
                     Verdict::Solved { .. } => solved += 1,
                     Verdict::Impossible => impossible += 1,

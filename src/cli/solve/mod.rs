@@ -43,7 +43,7 @@ pub struct Args {
     /// The start, or `random`. A ? is some wagon that the goal does not name
     #[arg(long, value_name = "POSITION", allow_hyphen_values = true, group = "starts")]
     from: Option<String>,
-    /// Solve each row of a CSV table with the column `from`, and perhaps `to`. - is standard input
+    /// Solve each row of a CSV table with the column `from`, and perhaps `to` and a layout. - is standard input
     #[arg(long, value_name = "FILE", group = "starts", conflicts_with_all = ["seed", "given_format", "words"])]
     problems: Option<PathBuf>,
     /// Which random start and goal to draw [default: a new one each time]

@@ -14,7 +14,7 @@ use crate::report::summary::in_words;
 pub struct BFile {
     /// A line for each index, with its term.
     pub text: String,
-    /// The first index whose term is not known exactly, if there is one. The lines stop before it.
+    /// The first index whose term is missing or not known exactly, if there is one. The lines stop before it.
     pub stops_before: Option<String>,
 }
 
@@ -117,7 +117,13 @@ impl Crosstab {
             );
         }
         let mut text = String::new();
+        let mut next: Option<BigInt> = None;
         for (index, cell) in self.headings.iter().zip(&self.rows[0].1) {
+            // The OEIS wants the indices consecutive.
+            let number = whole(index)?;
+            if let Some(missing) = next.replace(&number + 1).filter(|next| *next != number) {
+                return Ok(BFile { text, stops_before: Some(missing.to_string()) });
+            }
             let Cell::Exact(term) = cell else {
                 if text.is_empty() {
                     bad_input!(
@@ -127,7 +133,7 @@ impl Crosstab {
                 }
                 return Ok(BFile { text, stops_before: Some(index.clone()) });
             };
-            text += &format!("{} {}\n", whole(index)?, whole(term)?);
+            text += &format!("{number} {}\n", whole(term)?);
         }
         Ok(BFile { text, stops_before: None })
     }

@@ -46,6 +46,8 @@ fn a_b_file_has_only_exact_whole_terms() {
     assert_eq!(bfile("t.csv --where headshunt=1", 0, ""), "2 8\n3 18\n");
     assert_eq!(bfile("t.csv", 0, "stops before wagons = 3"), "2 8\n");
     bfile("t.csv --where wagons=3", 2, "not known exactly");
+    folder.run("sweep -w 2,3,5,6 --out gap.csv");
+    assert_eq!(bfile("gap.csv", 0, "stops before wagons = 4").lines().count(), 2);
     bfile("t.csv --rows s", 2, "takes no --rows");
     folder.write("own.csv", "wagons;whole;mean;rounded\n1;2,00;2,5;4,55E+10\n");
     assert_eq!(bfile("own.csv --value whole", 0, ""), "1 2\n");
