@@ -13,6 +13,9 @@ const LOCK_VIOLATION: i32 = 33;
 /// Whether a file may be replaced while it is open. On Windows that depends on the file system.
 pub const REPLACES_OPEN_FILES: bool = cfg!(unix);
 
+/// Whether a wildcard's letters match a file's name in any case.
+pub const IGNORES_CASE: bool = cfg!(windows);
+
 /// Whether a file was refused only because another program has it open, as a spreadsheet does.
 pub fn is_held(error: &io::Error) -> bool {
     cfg!(windows) && matches!(error.raw_os_error(), Some(SHARING_VIOLATION | LOCK_VIOLATION))

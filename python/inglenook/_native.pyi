@@ -13,7 +13,7 @@ __all__ = ["DistanceTable", "Layout", "__version__", "design", "sweep"]
 __version__: str
 
 _Numbers: TypeAlias = Iterable[SupportsIndex]
-_Position: TypeAlias = str | Iterable[_Numbers]
+_Position: TypeAlias = str | Iterable[Iterable[SupportsIndex | str | None]]
 _Patterns: TypeAlias = _Position | Iterable[_Position]
 _Ranges: TypeAlias = str | SupportsIndex | Iterable[SupportsIndex | str]
 _Progress: TypeAlias = bool | Callable[[dict[str, Any]], object]
@@ -53,7 +53,7 @@ class Layout:
         sidings: _Numbers | str | None = None,
         piles: _Numbers | str | None = None,
         names: Iterable[str] | str | None = None,
-        start: str | None = None,
+        start: _Position | None = None,
         *,
         colours: SupportsIndex | None = None,
     ) -> Layout: ...

@@ -1,6 +1,7 @@
 //! Python's values as the library's.
 
 use inglenook::puzzle::{Description, Layout, Pattern, Position, Wagon, parse_capacities};
+use itertools::{Itertools, process_results};
 use pyo3::exceptions::PyOverflowError;
 use pyo3::prelude::*;
 use pyo3::types::{PyList, PyString};
@@ -69,66 +70,103 @@ pub fn description(
     })
 }
 
-/// A position as text, or as tracks of numbers.
-pub fn position(layout: &Layout, value: &Any) -> PyResult<Position> {
-    match text(value)? {
-        Some(text) => layout.position(text).or_raise(),
-        None => from_tracks(layout, value),
-    }
-}
-
-/// The same, but in text a `?` is a wagon that none of `goals` names.
-pub fn start(layout: &Layout, value: &Any, goals: &[Pattern]) -> PyResult<Position> {
-    match text(value)? {
-        Some(text) => layout.start(text, goals).or_raise(),
-        None => from_tracks(layout, value),
-    }
-}
-
-fn from_tracks(layout: &Layout, tracks: &Any) -> PyResult<Position> {
-    let mut stacks = Vec::new();
+/// The wagons of each track of a position.
+fn tracks<'py>(position: &Any<'py>) -> PyResult<Vec<Vec<Any<'py>>>> {
+    let mut tracks = Vec::new();
     let mut placed = 0;
-    for (track, wagons) in items(tracks, "a position")?.iter().enumerate() {
-        let mut stack = Vec::new();
-        for number in numbers(wagons, "a wagon")? {
-            if !(1..=layout.wagons()).contains(&number) {
-                value_error!("{number} is not among the wagons 1 to {}", layout.wagons());
-            }
-            stack.push((number - 1) as Wagon);
+    for track in items(position, "a position")? {
+        if let Some(text) = text(&track)? {
+            value_error!("a track is a list of its wagons, and not the text {text:?}");
         }
-        placed += stack.len();
-        if placed > layout.wagons() {
-            value_error!("the position has more than the layout's {} wagons", layout.wagons());
+        let wagons = items(&track, "a track")?;
+        placed += wagons.len();
+        if placed > MAX_ITEMS {
+            return Err(TooLarge::new_err(format!("a position has over {MAX_ITEMS} wagons")));
         }
+        tracks.push(wagons);
+    }
+    Ok(tracks)
+}
+
+/// Tracks of names or numbers, in the notation's nested lists.
+fn nested(tracks: &[Vec<Any>]) -> PyResult<String> {
+    let item = |wagon: &Any| match text(wagon)? {
+        Some(name) => Ok(format!("\"{name}\"")),
+        None if wagon.is_none() => Ok("None".into()),
+        None => number(wagon, "a wagon").map(|number| number.to_string()),
+    };
+    let list = |track: &Vec<Any>| process_results(track.iter().map(item), |mut it| it.join(","));
+    process_results(tracks.iter().map(list), |lists| format!("[[{}]]", lists.format("],[")))
+}
+
+/// A position in the notation, whether it is given so or as tracks.
+pub fn notation(value: &Any) -> PyResult<String> {
+    text(value)?.map_or_else(|| nested(&tracks(value)?), |text| Ok(text.into()))
+}
+
+/// Text, or tracks. Tracks of plain numbers have the wagons' numbers, even if these have names.
+fn read<T>(
+    layout: &Layout,
+    value: &Any,
+    from_text: impl Fn(&str) -> inglenook::Result<T>,
+    from_position: impl Fn(Position) -> T,
+) -> PyResult<T> {
+    if let Some(text) = text(value)? {
+        return from_text(text).or_raise();
+    }
+    let tracks = tracks(value)?;
+    if tracks.iter().flatten().any(|wagon| wagon.is_none() || wagon.is_instance_of::<PyString>()) {
+        return from_text(&nested(&tracks)?).or_raise();
+    }
+    let wagon = |wagon: &Any| match number(wagon, "a wagon")? {
+        number if (1..=layout.wagons()).contains(&number) => Ok((number - 1) as Wagon),
+        number => value_error!(
+            "{number} is not among the wagons 1 to {}; count from 1, and leave a free space out",
+            layout.wagons()
+        ),
+    };
+    let mut stacks = Vec::new();
+    for (track, wagons) in tracks.iter().enumerate() {
+        let mut stack: Vec<Wagon> = wagons.iter().map(wagon).collect::<PyResult<_>>()?;
         layout.turn_for_writing(track, &mut stack);
         stacks.push(stack);
     }
-    Position::new(layout, stacks).or_raise()
+    Position::new(layout, stacks).map(from_position).or_raise()
+}
+
+/// A position as text, or as tracks of names or numbers.
+pub fn position(layout: &Layout, value: &Any) -> PyResult<Position> {
+    read(layout, value, |text| layout.position(text), |position| position)
+}
+
+/// The same, but a `?` is a wagon that none of `goals` names.
+pub fn start(layout: &Layout, value: &Any, goals: &[Pattern]) -> PyResult<Position> {
+    read(layout, value, |text| layout.start(text, goals), |position| position)
 }
 
 /// One pattern or position, or several for a union.
 pub fn patterns(layout: &Layout, value: &Any, name: &str) -> PyResult<Vec<Pattern>> {
-    let one = |value: &Any| match text(value)? {
-        Some(text) => layout.pattern(text).map_err(|error| error.within(name)).or_raise(),
-        None => Ok(Pattern::from(&from_tracks(layout, value)?)),
-    };
+    let from_text = |text: &str| layout.pattern(text).map_err(|error| error.within(name));
+    let one = |value: &Any| read(layout, value, from_text, |position| Pattern::from(&position));
     if text(value)?.is_some() {
         return Ok(vec![one(value)?]);
     }
     // An iterator can be read only once, so each item that is not text becomes a list.
     let mut union = Vec::new();
-    let mut holds_numbers = false;
+    let mut holds_wagons = false;
     for item in items(value, name)? {
         value.py().check_signals()?;
         if text(&item)?.is_some() {
             union.push(item);
         } else {
             let inner = items(&item, name)?;
-            holds_numbers |= inner.first().is_some_and(|first| first.try_iter().is_err());
+            let is_wagon =
+                |item: &Any| item.is_instance_of::<PyString>() || item.try_iter().is_err();
+            holds_wagons |= inner.first().is_some_and(is_wagon);
             union.push(PyList::new(value.py(), inner)?.into_any());
         }
     }
-    match holds_numbers {
+    match holds_wagons {
         _ if union.is_empty() => value_error!("{name}: there must be at least one"),
         true => Ok(vec![one(PyList::new(value.py(), union)?.as_any())?]),
         false => union.iter().map(one).collect(),

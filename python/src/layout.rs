@@ -47,13 +47,13 @@ impl Layout {
         sidings: Option<Any>,
         piles: Option<Any>,
         names: Option<Any>,
-        start: Option<&str>,
+        start: Option<Any>,
         colours: Option<Any>,
     ) -> PyResult<Self> {
         let mut description = arguments::description(wagons, headshunt, sidings, piles, names)?;
         description.colours = colours.map(|it| arguments::number(&it, "colours")).transpose()?;
         let layout = match start {
-            Some(start) => description.layout_for_start(start),
+            Some(start) => description.layout_for_start(&arguments::notation(&start)?),
             None => description.layout(),
         };
         layout.map(Self).or_raise()

@@ -146,6 +146,18 @@ def test_design() -> None:
     assert [1, 4, 4] in inglenook.design(5, piles=[], s=2)["minimal_piles"]
 
 
+def test_a_position_may_be_nested_lists_of_names_or_numbers() -> None:
+    start, goal = [["RED"], ["GREEN"], ["BLUE"]], [["GREEN"], ["RED"], ["BLUE"]]
+    tower = Layout(piles=[3, 2, 1], start=start)
+    assert tower.names == ["BLUE", "GREEN", "RED"]
+    assert tower.show(start) == tower.show([[3], [2], [1]]) == tower.show(str(start))
+    assert tower.solve(start, goal)["moves"] == tower.solve(start, [goal, goal])["moves"] == 3
+    assert tower.matches(start, [["*"], ["?"], ["BLUE"]])
+    assert Layout(piles=[3, 2, 1], start=[[1, 2, None], [3], []]).wagons == 3
+    with pytest.raises(ValueError, match=r"type '\[\[1,2\],\[3\],\[\]\]'"):
+        Layout(piles=[3, 2, 1], start=[[1, 2, 0], [3, 0], [0]])
+
+
 def test_a_sweep_resumes_its_table_and_keeps_the_notes(tmp_path: Path) -> None:
     path = tmp_path / "lemma 5.csv"
     rows = inglenook.sweep(wagons=range(2, 5), piles=["w-1", "w-1", 1], out=path)

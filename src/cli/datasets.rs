@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use inglenook::Result;
+use inglenook::disk::expand_wildcards;
 use inglenook::report::Dataset;
 use inglenook::sweep::{Kind, Table};
 use itertools::Itertools;
@@ -32,19 +33,20 @@ impl DatasetArgs {
     /// Reads the tables for the column `across`, and for `value` or else their main result.
     pub fn read(&self, across: &str, value: Option<&str>) -> Result<Datasets> {
         let columns = [across, value.unwrap_or("diameter")];
-        Table::check_files(&self.tables)?;
+        let paths = expand_wildcards(&self.tables);
+        Table::check_files(&paths)?;
         let tables: Vec<Dataset> =
-            self.tables.iter().map(|path| Dataset::read(path, &columns)).try_collect()?;
+            paths.iter().map(|path| Dataset::read(path, &columns)).try_collect()?;
         let is_of_worst_cases = |table: &Table| table.kind() == Kind::WorstCases;
         let main =
             if tables[0].sweep().is_some_and(is_of_worst_cases) { "worst" } else { "diameter" };
 
-        let stems_differ = self.tables.iter().map(|path| path.file_stem()).all_unique();
+        let stems_differ = paths.iter().map(|path| path.file_stem()).all_unique();
         let name = |path: &PathBuf| {
             let stem = path.file_stem().filter(|_| stems_differ);
             stem.unwrap_or(path.as_ref()).to_string_lossy().into_owned()
         };
-        let names = self.tables.iter().map(name).collect();
+        let names = paths.iter().map(name).collect();
         Ok(Datasets { names, tables, value: value.unwrap_or(main).into() })
     }
 }

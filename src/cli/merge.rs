@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use inglenook::Result;
+use inglenook::disk::expand_wildcards;
 use inglenook::sweep::{Store, Table, TableFile};
 use itertools::Itertools;
 
@@ -27,10 +28,11 @@ impl Args {
             note("Nothing was written.");
             Ok(Answer::No)
         };
-        Table::check_files(&self.tables.iter().chain(&self.out).collect_vec())?;
+        let paths = expand_wildcards(&self.tables);
+        Table::check_files(&paths.iter().chain(&self.out).collect_vec())?;
         let mut union = Table::default();
         let mut titles = Vec::new();
-        for path in &self.tables {
+        for path in &paths {
             let table = Table::read(path)?;
             titles.extend_from_slice(table.titles());
             union.merge(table).map_err(|error| error.within(path.display()))?;

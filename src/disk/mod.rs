@@ -1,4 +1,4 @@
-//! Writing files so that a failure leaves the old ones, and locking them.
+//! Writing files so that a failure leaves the old ones, and finding and locking them.
 
 mod lock;
 
@@ -6,6 +6,7 @@ use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
 use tempfile::TempPath;
 
 pub(crate) use self::lock::Lock;
@@ -20,6 +21,22 @@ pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
         draft.finish()
     };
     write().map_err(Error::file(path))
+}
+
+/// `paths`, with each that names no file replaced by the files that its `*` and `?` match, if any.
+/// Windows' shells leave that to the program.
+pub fn expand_wildcards(paths: &[PathBuf]) -> Vec<PathBuf> {
+    let options = glob::MatchOptions {
+        case_sensitive: !system::IGNORES_CASE,
+        require_literal_leading_dot: true,
+        ..Default::default()
+    };
+    let expand = |path: &PathBuf| {
+        let pattern = path.to_str().filter(|_| !path.exists())?.replace('[', "[[]");
+        let matches: Vec<_> = glob::glob_with(&pattern, options).ok()?.try_collect().ok()?;
+        (!matches.is_empty()).then_some(matches)
+    };
+    paths.iter().flat_map(|path| expand(path).unwrap_or_else(|| vec![path.clone()])).collect()
 }
 
 /// Enough of the file at `path` to tell its kind by. It is empty if no ordinary file can be read.

@@ -83,7 +83,11 @@ impl<'a> Layouts<'a> {
                 "wagons" => None,
                 "headshunt" | "sidings" => Some(Puzzle::Inglenook),
                 "piles" => Some(Puzzle::Cards),
-                "puzzle" => Some(parse_puzzle(&text).map_err(blame)?),
+                "puzzle" => {
+                    let (named, colours) = parse_puzzle(&text).map_err(blame)?;
+                    own.colours = colours;
+                    Some(named)
+                }
                 _ => puzzle.or(Some(usual)),
             };
             if puzzle.zip(implied).is_some_and(|(before, now)| before != now) {
@@ -120,12 +124,15 @@ impl<'a> Layouts<'a> {
             Puzzle::Inglenook => whole.piles = None,
         }
         whole.names.take_if(|names| own.wagons.is_some_and(|wagons| wagons != names.len()));
+        // Colours take the place of names, but not of the number of wagons that those gave.
+        let named = whole.names.take_if(|_| own.colours.is_some()).map(|names| names.len());
         Description {
-            wagons: own.wagons.or(whole.wagons),
+            wagons: own.wagons.or(whole.wagons).or(named),
             headshunt: own.headshunt.or(whole.headshunt),
             sidings: own.sidings.clone().or(whole.sidings),
             piles: own.piles.clone().or(whole.piles),
-            ..whole
+            colours: own.colours.or(whole.colours),
+            names: whole.names,
         }
     }
 
@@ -139,6 +146,7 @@ impl<'a> Layouts<'a> {
             || differs(&self.given.sidings, &description.sidings)
             || differs(&self.given.piles, &description.piles)
             || differs(&self.given.names, &description.names)
+            || differs(&self.given.colours, &description.colours)
     }
 
     /// The layout, if it is for `start` to say which wagons there are, or what they are called.
@@ -150,10 +158,12 @@ impl<'a> Layouts<'a> {
     }
 }
 
-fn parse_puzzle(text: &str) -> Result<Puzzle> {
-    match &*text.to_lowercase() {
-        "inglenook" => Ok(Puzzle::Inglenook),
-        "cards" => Ok(Puzzle::Cards),
+/// The puzzle, and its colours if it has any, as in `cards:2`.
+fn parse_puzzle(text: &str) -> Result<(Puzzle, Option<usize>)> {
+    let (word, colours) = text.split_once(':').map_or((text, None), |(a, b)| (a, Some(b)));
+    match (&*word.to_lowercase(), colours.map(str::parse).transpose()) {
+        ("inglenook", Ok(colours)) => Ok((Puzzle::Inglenook, colours)),
+        ("cards", Ok(colours)) => Ok((Puzzle::Cards, colours)),
         _ => bad_input!("{text:?} is not inglenook or cards; notes need another heading"),
     }
 }

@@ -160,7 +160,7 @@ fn a_run_in_parts_that_is_killed_goes_on_to_the_same_answer() {
     assert!(unbroken["evidence"][0]["eccentricity_at_most"].is_u64());
 
     let folder = tempfile::tempdir().unwrap();
-    let job = format!("{IN_PARTS} --checkpoint {}", folder.path().display());
+    let job = format!("{IN_PARTS} --checkpoint '{}'", folder.path().display());
     let mut child = command(&job).stdout(Stdio::null()).spawn().unwrap();
     while folder.path().read_dir().unwrap().count() < 3 && child.try_wait().unwrap().is_none() {
         std::thread::sleep(Duration::from_millis(1));
@@ -169,7 +169,7 @@ fn a_run_in_parts_that_is_killed_goes_on_to_the_same_answer() {
     child.wait().unwrap();
     assert_eq!(json(&job), unbroken);
 
-    let foreign = run(&format!("analyze --checkpoint {}", folder.path().display()));
+    let foreign = run(&format!("analyze --checkpoint '{}'", folder.path().display()));
     assert!(
         foreign.code == 2 && foreign.stderr.contains("another job, -w 9"),
         "{}",

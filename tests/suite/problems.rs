@@ -148,8 +148,9 @@ fn a_rows_own_layout_counts_and_is_told_where_it_differs_from_the_flags() {
         inglenook;8;3;3 3 5;||478|16235;
         cards;3;;3,2,1;[["b"],["r"],["g"]];[["r"],["b"],["g"]]
         inglenook;2;1;1 1 2;|2|1|;
+        cards:2;3;;3 2 1;aab||;aa|b|
         ;;;;||478|16235;"#;
     let found = solve_list("--to train", mixed);
     let alone = crate::common::json("solve -w 2 -H 1 -m 1,1,2 --from '|2|1|' --to train");
-    assert_eq!(shortest(&found), ["17", "8", &alone["moves"].to_string(), "17"]);
+    assert_eq!(shortest(&found), ["17", "8", &alone["moves"].to_string(), "1", "17"]);
 }

@@ -262,7 +262,7 @@ fn a_position_may_be_nested_lists_as_any_language_prints_them() {
         classic.pattern("*|*|*|87654").unwrap()
     );
     let sweep = |goal| crate::common::run(&format!("sweep -w 3 --piles 3,2,1 --to '{goal}'"));
-    assert_eq!(sweep("[[1,2,3],[],[]]").code, sweep("123||").code);
+    assert_eq!(sweep("[[1,2,3],[],[]]").stderr, sweep("123||").stderr);
 }
 
 #[test]

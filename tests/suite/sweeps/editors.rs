@@ -145,3 +145,27 @@ fn an_older_table_copied_there_before_a_signal_costs_no_row() {
     assert!(run.code == 130 && run.stderr.contains("Every finished row is saved"), "{run:?}");
     assert_eq!(column(&folder.read("t.csv"), "wagons"), ["2", "3", "4"]);
 }
+
+#[cfg(windows)]
+#[test]
+fn a_spreadsheet_that_keeps_writers_out_costs_no_row() {
+    use std::os::windows::fs::OpenOptionsExt;
+    const SHARE_NOTHING: u32 = 0;
+    const SHARE_READ: u32 = 1;
+    const SHARE_READ_AND_WRITE: u32 = 3;
+    for sharing in [SHARE_NOTHING, SHARE_READ, SHARE_READ_AND_WRITE] {
+        let (folder, mut file, noted) = under_way();
+        let mut options = File::options();
+        let options = options.read(true).write(true).share_mode(sharing);
+        let mut spreadsheet = options.open(folder.path("t.csv")).unwrap();
+        file.add(row(3)).unwrap();
+        spreadsheet.set_len(0).unwrap();
+        spreadsheet.write_all(noted.as_bytes()).unwrap();
+        idle(&mut file);
+        assert!(file.save().unwrap_err().to_string().contains("t.rescued.csv"), "{sharing}");
+        assert_eq!(column(&folder.read("t.rescued.csv"), "wagons"), ["1", "2", "3"]);
+        drop(spreadsheet);
+        file.save().unwrap();
+        assert_whole(&folder, file);
+    }
+}

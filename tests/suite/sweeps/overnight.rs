@@ -1,6 +1,8 @@
 //! Whatever befalls a sweep, its table ends as the bytes of an undisturbed run.
 
-use std::process::{Child, Command, Stdio};
+#[cfg(unix)]
+use std::process::Command;
+use std::process::{Child, Stdio};
 use std::sync::LazyLock;
 
 use inglenook::Control;
@@ -9,6 +11,7 @@ use itertools::Itertools;
 use xxhash_rust::xxh64::xxh64;
 
 use super::{Folder, column};
+#[cfg(unix)]
 use crate::common::Run;
 
 const GRID: &str = "sweep -w 2..6 -H 1..4 -s 2..3 -m 1..4";
@@ -31,6 +34,7 @@ impl Folder {
 }
 
 /// What a child does when it gets a signal.
+#[cfg(unix)]
 pub fn signalled(child: Child, signal: &str) -> Run {
     Command::new("sh").arg("-c").arg(format!("kill -{signal} {}", child.id())).status().unwrap();
     child.wait_with_output().unwrap().into()

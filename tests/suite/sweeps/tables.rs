@@ -291,3 +291,18 @@ fn a_row_that_a_sweep_finds_to_be_wrong_is_not_overwritten() {
     folder.expect(&format!("{LONDON} --out t.csv"), 1, "edges is 5 and 54");
     assert_eq!(column(&folder.read("t.csv"), "edges"), ["5", "54"]);
 }
+
+#[test]
+fn a_wildcard_that_the_shell_has_left_names_the_tables_that_it_matches() {
+    let folder = Folder::new();
+    std::fs::create_dir(folder.path("parts [1]")).unwrap();
+    for w in 2..=3 {
+        folder.run(&format!("sweep -w {w} --out 'parts [1]/{w}.csv'"));
+    }
+    assert_eq!(folder.run("merge 'parts [1]/*.csv'"), folder.run("sweep -w 2..3"));
+    for command in ["table", "table --rows table"] {
+        let both = folder.run(&format!("{command} 'parts [1]/2.csv' 'parts [1]/3.csv'"));
+        assert_eq!(folder.run(&format!("{command} 'parts [1]/?.csv'")), both);
+    }
+    folder.expect("merge 'none/*.csv'", 2, "none/*.csv");
+}
