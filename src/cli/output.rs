@@ -29,10 +29,6 @@ pub fn flag(setting: Setting) -> String {
     }
 }
 
-pub fn with_flags(message: impl Display) -> String {
-    message.to_string()
-}
-
 /// Writes a line to standard error, which, unlike `eprintln!`, may have been closed.
 pub fn note(line: impl Display) {
     if !super::ranks::is_silent() {

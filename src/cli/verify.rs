@@ -6,12 +6,13 @@ use std::time::Duration;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use inglenook::Result;
 use inglenook::analysis::Status;
+use inglenook::disk::expand_wildcards;
 use inglenook::sweep::{Row, Table};
-use inglenook::verify::{Finding, Verdict, Verdicts, verify_saving, write_forecasts};
+use inglenook::verify::{Verdict, Verdicts, verify_saving, write_forecasts};
 use itertools::Itertools;
 
 use super::options::SearchArgs;
-use super::output::{note, with_flags};
+use super::output::note;
 use super::tables::{self, counted};
 use super::{Answer, Out};
 
@@ -41,7 +42,8 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, out: Out) -> Result<Answer> {
+    pub fn run(mut self, out: Out) -> Result<Answer> {
+        self.tables = expand_wildcards(&self.tables);
         let mut control = self.search.control();
         if let Some(limit) = self.time_limit {
             control = control.with_time_limit(limit);
@@ -71,8 +73,7 @@ impl Args {
             verdicts.push(finding.verdict);
             bar.inc(1);
             bar.set_message("");
-            let finding = Finding { detail: with_flags(&finding.detail), ..finding.clone() };
-            bar.suspend(|| table.add(row, &finding))
+            bar.suspend(|| table.add(row, finding))
         });
         bar.finish_and_clear();
         checked?;

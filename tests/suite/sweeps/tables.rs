@@ -300,7 +300,7 @@ fn a_wildcard_that_the_shell_has_left_names_the_tables_that_it_matches() {
         folder.run(&format!("sweep -w {w} --out 'parts [1]/{w}.csv'"));
     }
     assert_eq!(folder.run("merge 'parts [1]/*.csv'"), folder.run("sweep -w 2..3"));
-    for command in ["table", "table --rows table"] {
+    for command in ["table", "verify"] {
         let both = folder.run(&format!("{command} 'parts [1]/2.csv' 'parts [1]/3.csv'"));
         assert_eq!(folder.run(&format!("{command} 'parts [1]/?.csv'")), both);
     }
