@@ -60,9 +60,9 @@ impl<'a> Proof<'a> {
         Balls::bytes(size) + Levels::bytes(size) + lists + 128 * (components + searches)
     }
 
-    /// An `audit` takes another route: other sources, and no symmetry.
+    /// An `audit` takes another route: other sources, and no exchange of tracks.
     pub fn new(graph: &'a Graph, audit: bool) -> Self {
-        let orbits = if audit { Orbits::single(graph) } else { Orbits::new(graph) };
+        let orbits = Orbits::new(graph, audit);
         let random = fastrand::Rng::with_seed(audit.into());
         Self { graph, longest: 0, ends: [0; 2], searches: 0, orbits, random }
     }

@@ -12,7 +12,7 @@ use super::words::{Colour, Words};
 use crate::control::Control;
 use crate::error::{Error, Result, too_large};
 use crate::graph::{Counts, Shapes, Swap, arrangements, factorial};
-use crate::puzzle::{Layout, Position, Wagon};
+use crate::puzzle::{Layout, Pattern, Position, Wagon};
 
 /// The number of a shape, times the number of words, plus the number of a word.
 pub type Vertex = u32;
@@ -153,6 +153,33 @@ impl Graph {
             order.push(self.wagons[colour][used[colour]]);
             used[colour] += 1;
         }
+    }
+
+    /// Whether each vertex matches one of `patterns`, which must not tell wagons of one colour apart.
+    pub fn matching(&self, patterns: &[Pattern], control: &Control) -> Result<Vec<bool>> {
+        let mut matching = vec![false; self.len()];
+        let shapes = matching.par_chunks_mut(self.words.len()).enumerate();
+        shapes.try_for_each(|(shape, matching)| {
+            let fits = |pattern: &&Pattern| {
+                let mut lengths = self.shapes.lengths(shape).iter().enumerate();
+                lengths
+                    .all(|(track, &it)| pattern.lengths(self.layout(), track).contains(&it.into()))
+            };
+            let fitting = patterns.iter().filter(fits).collect_vec();
+            if fitting.iter().any(|pattern| pattern.named().next().is_none()) {
+                matching.fill(true);
+            } else if !fitting.is_empty() {
+                let (mut position, mut used, mut order) =
+                    (self.layout().sorted(), Vec::new(), Vec::new());
+                matching.copy_from_slice(&self.words.map_backwards(|word| {
+                    self.fill(word.iter().rev().copied(), &mut used, &mut order);
+                    self.shapes.join_into(shape, &order, &mut position);
+                    fitting.iter().any(|pattern| pattern.matches(&position))
+                }));
+            }
+            control.check()
+        })?;
+        Ok(matching)
     }
 
     /// The vertices of each component, ascending. The loop group says that there are `count`.

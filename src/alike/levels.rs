@@ -44,6 +44,11 @@ impl<'a> Levels<'a> {
         &self.of_vertex
     }
 
+    /// The same, to keep.
+    pub fn into_vertices(self) -> Vec<u32> {
+        self.of_vertex
+    }
+
     /// Adds seeds with their levels, which must ascend. It visits only the vertices whose levels
     /// fall, and tells `watch` each level with the number of those.
     pub fn add(

@@ -26,6 +26,7 @@ mod words;
 
 pub use balls::LANES;
 pub use diameter::Proof;
-pub use graph::{Graph, Size};
+pub use graph::{Graph, Size, Vertex};
+pub use levels::{Levels, UNREACHED};
 pub use pairs::Pairs;
 pub use symmetry::symmetries;

@@ -30,7 +30,7 @@ struct Component {
 }
 
 impl Pairs {
-    /// The loop group gives the number of `components`. An `audit` uses no symmetry.
+    /// The loop group gives the number of `components`. An `audit` exchanges no tracks.
     pub fn new(graph: &Graph, components: usize, audit: bool, control: &Control) -> Result<Self> {
         let components = graph.components(components, control)?.into_iter();
         let mut components = components
@@ -39,7 +39,7 @@ impl Pairs {
         let all: u64 = components.iter().map(|it| (it.vertices.len() as u64).pow(2)).sum();
         let of_shape = vec![(0, 0); graph.shapes.len()];
         let mut pairs = Self { radius: usize::MAX, at: Vec::new(), of_shape, searches: 0 };
-        let mut orbits = if audit { Orbits::single(graph) } else { Orbits::new(graph) };
+        let mut orbits = Orbits::new(graph, audit);
         let mut balls = Balls::new(graph);
         loop {
             components.retain_mut(|component| component.choose_sources(&mut orbits));

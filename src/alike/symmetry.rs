@@ -20,20 +20,12 @@ pub struct Orbits<'a> {
 }
 
 impl<'a> Orbits<'a> {
-    pub fn new(graph: &'a Graph) -> Self {
-        Self {
-            of_tracks: generators(&track_keys(graph.layout())),
-            of_colours: generators(graph.words.sizes()),
-            ..Self::single(graph)
-        }
-    }
-
-    /// Uses no symmetry: each vertex is an orbit.
-    pub fn single(graph: &'a Graph) -> Self {
+    /// An `audit` exchanges no tracks, and so assumes only that renaming is a symmetry.
+    pub fn new(graph: &'a Graph, audit: bool) -> Self {
         Self {
             graph,
-            of_tracks: Vec::new(),
-            of_colours: Vec::new(),
+            of_tracks: if audit { Vec::new() } else { generators(&track_keys(graph.layout())) },
+            of_colours: generators(graph.words.sizes()),
             taken: bitvec![0; graph.len()],
         }
     }

@@ -148,7 +148,9 @@ impl Question {
         const NEXT_LINE: &str = "\n             ";
         writeln!(out, "from         {}", self.starts.iter().format(NEXT_LINE))?;
         writeln!(out, "to           {}", self.goals.iter().format(NEXT_LINE))?;
-        writeln!(out, "starts       {}", found.starts())?;
+        let remark =
+            if self.layout.has_alike() { " (all counts tell alike wagons apart)" } else { "" };
+        writeln!(out, "starts       {}{remark}", found.starts())?;
         if self.within.is_some() {
             writeln!(out, "beyond       {}", found.beyond)?;
         }

@@ -12,6 +12,11 @@ pub fn arrangements(sizes: &[usize]) -> BigUint {
     factorial(sizes.iter().sum()) / sizes.iter().copied().map(factorial).product::<BigUint>()
 }
 
+/// How many positions are written alike: the ways to exchange wagons that have one name.
+pub fn exchanges_of_alike(layout: &Layout) -> BigUint {
+    layout.colour_sizes().into_iter().map(factorial).product()
+}
+
 /// How many orders there are of just `taken` of those wagons.
 pub fn partial_arrangements(sizes: &[usize], taken: usize, control: &Control) -> Result<BigUint> {
     // Entry n counts the orders of n wagons of the colours so far.

@@ -2,6 +2,7 @@
 
 use num_bigint::BigUint;
 
+use super::arrangements::exchanges_of_alike;
 use crate::error::{Result, too_large};
 use crate::puzzle::{Layout, Puzzle};
 
@@ -100,7 +101,7 @@ impl Counts {
     /// so an exchange of alike wagons keeps no edge in place, as it keeps no position.
     pub fn by_names(layout: &Layout) -> Result<Self> {
         let Self { shapes, positions, edges } = Self::of(layout)?;
-        let exchanges: BigUint = layout.colour_sizes().into_iter().map(factorial).product();
+        let exchanges = exchanges_of_alike(layout);
         Ok(Self { shapes, positions: positions / &exchanges, edges: edges / exchanges })
     }
 }

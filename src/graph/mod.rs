@@ -14,7 +14,7 @@ mod loops;
 mod shapes;
 mod swap;
 
-pub(crate) use arrangements::{arrangements, next_arrangement};
+pub(crate) use arrangements::{arrangements, exchanges_of_alike, next_arrangement, orders};
 pub use counts::{Counts, factorial};
 pub use explicit::{MAX_EXPLICIT_POSITIONS, explicit_graph};
 pub use loops::{LoopGroup, MAX_LOOP_WORK};

@@ -1,15 +1,22 @@
 //! The distances of a set of starts, by the fast engine: counted, or listed. All calls are collective.
 
-use std::ops::ControlFlow::Continue;
+use std::ops::ControlFlow::{Break, Continue};
 
+use itertools::Itertools;
+
+use super::alike::ByKinds;
 use super::answers::{At, Distances, HARDEST};
 use super::from_goals::{FromGoals, Question};
+use super::hashed::Kinds;
 use super::labels::Labels;
 use super::rows::{Rows, check_rows};
 use crate::control::Control;
 use crate::engine::{Address, BitBall, Newest};
 use crate::error::Result;
-use crate::puzzle::Position;
+use crate::puzzle::{Layout, Position};
+
+/// The most vertices that are kept for each of the hardest starts.
+const MOST_ALIKE: usize = 100;
 
 /// The starts that need at most `most` moves, and whether no other start can be solved. All the
 /// other starts count as unreachable.
@@ -18,7 +25,14 @@ pub fn distances_up_to(
     most: usize,
     control: &Control,
 ) -> Result<(Distances, bool)> {
-    FromGoals::new(question, Newest::First(HARDEST), 0, control)?.histogram(most, control, |_| ())
+    // Several vertices may be written alike, and then it takes more of them to find ten that differ.
+    let Question { layout, starts, goals, .. } = question;
+    let alike = Kinds::by_names(layout, starts, goals).exchanges_of_named(starts, goals);
+    let kept = HARDEST * usize::try_from(alike).map_or(MOST_ALIKE, |alike| alike.min(MOST_ALIKE));
+    let mut search = FromGoals::new(question, Newest::First(kept), 0, control)?;
+    let (mut found, finished) = search.histogram(most, control, |_| ())?;
+    found.hardest = found.hardest.into_iter().unique_by(Position::kinds).collect();
+    Ok((found, finished))
 }
 
 pub fn each_start(
@@ -27,11 +41,22 @@ pub fn each_start(
     control: &Control,
     mut visit: impl FnMut(&Position, Option<usize>) -> Result<()>,
 ) -> Result<()> {
+    let Question { layout, starts, goals, .. } = question;
+    if let Some(search) = ByKinds::if_cheaper(layout, starts, goals, control)? {
+        return search.each_start(at, control, visit);
+    }
     let Some(at) = level_wanted(question, at, control)? else { return Ok(()) };
-    let FromGoals { space, labels, mut ball } = FromGoals::new(question, Newest::All, 0, control)?;
-    list(&mut ball, &labels, at, control, |address, moves| {
+    let FromGoals { space, labels, mut ball, .. } =
+        FromGoals::new(question, Newest::All, 0, control)?;
+    let kinds = layout.has_alike().then(|| Kinds::by_names(layout, starts, goals));
+    list(&mut ball, layout, &labels, at, control, |address, moves| {
         let visited = space.each_position(&labels, address, |start| {
             control.check()?;
+            // Of the vertices that are written alike, only one is listed.
+            let named = start.stacks().iter().flatten().filter(|&&it| labels.of(it).is_some());
+            if kinds.as_ref().is_some_and(|kinds| !kinds.ascend(named)) {
+                return Ok(Break(()));
+            }
             visit(start, moves).map(Continue)
         });
         visited.map(drop)
@@ -50,7 +75,9 @@ pub fn write_starts(
         FromGoals::new(question, Newest::All, Rows::bytes(question.layout), control)?;
     let write = |text: &str| control.check().and_then(|()| write(text));
     let mut rows = Rows::new(&space, &labels, &format, write);
-    list(&mut ball, &labels, at, control, |address, moves| rows.push(address, moves))?;
+    list(&mut ball, question.layout, &labels, at, control, |address, moves| {
+        rows.push(address, moves)
+    })?;
     rows.finish()
 }
 
@@ -66,6 +93,7 @@ fn level_wanted(question: Question, at: At, control: &Control) -> Result<Option<
 /// Visits the counted vertices with their distances, nearest first, and those with no way last.
 fn list(
     ball: &mut BitBall,
+    layout: &Layout,
     labels: &Labels,
     at: At,
     control: &Control,
@@ -73,13 +101,13 @@ fn list(
 ) -> Result<()> {
     let starts = ball.countable(control)?;
     if at == At::Every {
-        check_rows(&(labels.multiplicity() * starts))?;
+        check_rows(layout, &(labels.multiplicity() * starts))?;
     }
     let mut nearer = 0;
     loop {
         let moves = ball.radius();
         if at == At::Moves(moves) {
-            check_rows(&(labels.multiplicity() * (ball.count() - nearer)))?;
+            check_rows(layout, &(labels.multiplicity() * (ball.count() - nearer)))?;
         }
         nearer = ball.count();
         if at == At::Every || at == At::Moves(moves) {

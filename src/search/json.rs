@@ -33,7 +33,7 @@ impl Within {
 
     fn common_keys(&self, starts: &[Pattern], goals: &[Pattern]) -> Value {
         let whole = self.finished.as_ref();
-        json!({
+        let mut object = json!({
             "from": texts(starts),
             "to": texts(goals),
             "starts": number(&self.starts()),
@@ -42,6 +42,10 @@ impl Within {
             "mean": whole.and_then(Distances::mean).as_ref().map(number),
             "histogram": self.histogram.iter().map(number).collect_vec(),
             "hardest": whole.map(|whole| texts(&whole.hardest)).unwrap_or_default(),
-        })
+        });
+        if starts.iter().any(|start| start.layout().has_alike()) {
+            object["tells_alike_apart"] = true.into();
+        }
+        object
     }
 }

@@ -49,6 +49,7 @@ pub use within::{Within, distances_within};
 
 use std::path::PathBuf;
 
+use self::alike::ByKinds;
 use self::from_goals::Question;
 use self::method::Method;
 use crate::control::{Control, Engine};
@@ -73,14 +74,17 @@ pub fn distances(
     let question = Question::new(layout, starts, goals)?;
     match engine_for((layout, starts, goals), control)? {
         Engine::Fast => {
-            control.install(|| Ok(distances::distances_up_to(question, usize::MAX, control)?.0))
+            control.install(|| match ByKinds::if_cheaper(layout, starts, goals, control)? {
+                Some(search) => search.distances(control),
+                None => Ok(distances::distances_up_to(question, usize::MAX, control)?.0),
+            })
         }
         Engine::Reference => reference::distances(layout, starts, goals, control),
     }
 }
 
 /// Visits each start with the moves that it needs, nearest first and those with no way last, or
-/// only the starts that need `at` moves.
+/// only the starts that need `at` moves. Of starts that are written alike it visits one.
 ///
 /// ```
 /// use inglenook::puzzle::{Layout, Pattern};
@@ -120,23 +124,22 @@ pub fn write_starts(
     format: impl Fn(&Position, Option<usize>, &mut String) + Sync,
     mut write: impl FnMut(&str) -> Result<()> + Send,
 ) -> Result<()> {
-    let question = Question::new(layout, starts, goals)?;
-    match engine_for((layout, starts, goals, at), control)? {
-        Engine::Fast => {
-            control.install(|| distances::write_starts(question, at, control, &format, write))
-        }
-        Engine::Reference => {
-            reference::starts_at(layout, starts, goals, at, control, |start, moves| {
-                let mut row = String::new();
-                format(start, moves, &mut row);
-                write(&row)
-            })
-        }
+    if control.engine() == Engine::Reference || layout.has_alike() {
+        let mut row = String::new();
+        let format = &format;
+        return each_start(layout, starts, goals, at, control, move |start, moves| {
+            row.clear();
+            format(start, moves, &mut row);
+            write(&row)
+        });
     }
+    let question = Question::new(layout, starts, goals)?;
+    control.cluster().agree((layout, starts, goals, at))?;
+    control.install(|| distances::write_starts(question, at, control, &format, write))
 }
 
 /// What [`distances`] gives, by another route through the fast engine: other labels, and no hubs.
-/// The hardest starts may be others.
+/// Where many wagons are alike it plays the moves by the rules. The hardest starts may be others.
 pub fn audit_distances(
     layout: &Layout,
     starts: &[Pattern],
@@ -145,6 +148,9 @@ pub fn audit_distances(
 ) -> Result<Distances> {
     let question = Question { method: Method::audit(), ..Question::new(layout, starts, goals)? };
     control.cluster().agree(question)?;
+    if ByKinds::if_cheaper(layout, starts, goals, control)?.is_some() {
+        return Ok(hashed::distances_up_to(layout, starts, goals, usize::MAX, u64::MAX, control)?.0);
+    }
     control.install(|| Ok(distances::distances_up_to(question, usize::MAX, control)?.0))
 }
 
@@ -239,7 +245,9 @@ pub fn diameter_memory(layout: &Layout, control: &Control) -> Result<u128> {
 
 /// Whether the layout's diameter would come from the referee, which [`Engine::Reference`] prefers.
 pub(crate) fn is_refereed(layout: &Layout, control: &Control) -> bool {
-    control.engine() == Engine::Reference && refereed::memory_needed(layout, control).is_some()
+    control.engine() == Engine::Reference
+        && !layout.has_alike()
+        && refereed::memory_needed(layout, control).is_some()
 }
 
 /// The same for [`distances`].
@@ -250,6 +258,9 @@ pub fn distances_memory(
     control: &Control,
 ) -> Result<u128> {
     match control.engine() {
+        Engine::Fast if let Some(search) = ByKinds::if_cheaper(layout, starts, goals, control)? => {
+            Ok(search.cost(control).memory)
+        }
         Engine::Fast => {
             Ok(Question::new(layout, starts, goals)?.needs(control.cluster().size())?.bytes)
         }

@@ -8,6 +8,7 @@ use num_traits::ToPrimitive;
 
 use super::answers::{At, Distances, HARDEST};
 use super::from_each_shape::Levels;
+use super::hashed::Kinds;
 use crate::control::{Control, Progress};
 use crate::error::Result;
 use crate::graph::{Counts, Shapes};
@@ -113,7 +114,7 @@ fn each_start(
     })
 }
 
-/// Visits those of them that are wanted.
+/// Visits those of them that are wanted, and of those that are written alike only one.
 pub fn starts_at(
     layout: &Layout,
     starts: &[Pattern],
@@ -122,6 +123,10 @@ pub fn starts_at(
     control: &Control,
     mut visit: impl FnMut(&Position, Option<usize>) -> Result<()>,
 ) -> Result<()> {
+    let kinds = Kinds::by_names(layout, starts, goals);
+    let mut visit = |start: &Position, moves| {
+        if kinds.ascend(start.stacks().iter().flatten()) { visit(start, moves) } else { Ok(()) }
+    };
     let wanted = match at {
         At::Every => return each_start(layout, starts, goals, control, visit),
         At::Moves(moves) => Some(moves),
@@ -149,7 +154,8 @@ pub fn distances(
             found.hardest.clear();
         }
         found.histogram[moves] += 1_u8;
-        if found.hardest.len() < HARDEST {
+        let is_new = || found.hardest.iter().all(|other| other.kinds() != start.kinds());
+        if found.hardest.len() < HARDEST && is_new() {
             found.hardest.push(start.clone());
         }
         Ok(())

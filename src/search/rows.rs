@@ -11,6 +11,7 @@ use super::{Cost, Forecast, count_positions};
 use crate::control::Control;
 use crate::engine::Address;
 use crate::error::{Result, too_large};
+use crate::graph::exchanges_of_alike;
 use crate::puzzle::{Layout, Pattern, Position, Wagon};
 use crate::setting::Setting;
 
@@ -26,9 +27,10 @@ pub const MAX_ROWS: u64 = 2_000_000_000;
 /// About how many rows one thread formats and writes in a second.
 const ROWS_A_SECOND: f64 = 2e7;
 
-/// Refuses a listing of too many `rows`.
-pub fn check_rows(rows: &BigUint) -> Result<()> {
-    if *rows > MAX_ROWS.into() {
+/// Refuses a listing of too many `starts`, and gives its rows: those written alike have one.
+pub fn check_rows(layout: &Layout, starts: &BigUint) -> Result<BigUint> {
+    let rows = starts / exchanges_of_alike(layout);
+    if rows > MAX_ROWS.into() {
         too_large!(
             "the listing has {rows} rows, and the limit is {MAX_ROWS}; {}, {} or {} picks fewer",
             Setting::From,
@@ -36,7 +38,7 @@ pub fn check_rows(rows: &BigUint) -> Result<()> {
             Setting::Within
         );
     }
-    Ok(())
+    Ok(rows)
 }
 
 impl Forecast {
@@ -48,8 +50,8 @@ impl Forecast {
         control: &Control,
     ) -> Result<Self> {
         let search = Self::of_distances(layout, starts, goals, control)?;
-        let rows = count_positions(layout, starts, control)?;
-        let cost = search.cost.filter(|_| check_rows(&rows).is_ok()).map(|cost| {
+        let rows = check_rows(layout, &count_positions(layout, starts, control)?).ok();
+        let cost = search.cost.zip(rows).map(|(cost, rows)| {
             let writing = rows.to_f64().unwrap_or_default() / ROWS_A_SECOND;
             Cost {
                 memory: cost.memory + Rows::bytes(layout),

@@ -16,7 +16,7 @@ use super::subsets::{Places, Subsets};
 use crate::control::Control;
 use crate::engine::{Address, Arrow, MAX_LABELS, Order, Size, SwapGraph};
 use crate::error::Result;
-use crate::graph::{Counts, Shapes, Swap, factorial};
+use crate::graph::{Counts, Shapes, Swap, factorial, orders};
 use crate::puzzle::{Layout, Position, Puzzle, Wagon};
 
 /// The graph of shapes for k named wagons. Its shape `s × C(w, k) + n` is the layout's shape s,
@@ -121,7 +121,7 @@ impl Space {
         shape
     }
 
-    /// Visits the positions that a vertex stands for: one for each order of the spare wagons.
+    /// Visits the positions that a vertex stands for: one for each way to write the spare wagons.
     pub fn each_position(
         &self,
         labels: &Labels,
@@ -129,7 +129,7 @@ impl Space {
         mut visit: impl FnMut(&Position) -> Result<ControlFlow<()>>,
     ) -> Result<ControlFlow<()>> {
         let mut wagons = Vec::new();
-        for spare in labels.spare().iter().copied().permutations(labels.spare().len()) {
+        for spare in orders(self.shapes.layout(), labels.spare().to_vec()) {
             let shape = self.wagons(labels, address, &spare, &mut wagons);
             if visit(&self.shapes.join(shape, &wagons))?.is_break() {
                 return Ok(ControlFlow::Break(()));

@@ -4,6 +4,7 @@ use itertools::Itertools;
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
+use super::alike::ByKinds;
 use super::answers::Distances;
 use super::distances::distances_up_to;
 use super::from_goals::Question;
@@ -66,6 +67,8 @@ pub fn distances_within(
 ) -> Result<Within> {
     let question = Question::new(layout, starts, goals)?;
     let allowance = match engine_for((layout, starts, goals, most), control)? {
+        // The search by the rules does not tell alike wagons apart either.
+        Engine::Fast if ByKinds::if_cheaper(layout, starts, goals, control)?.is_some() => None,
         Engine::Fast => engine_work(layout, starts, goals, control),
         Engine::Reference => None,
     };

@@ -116,12 +116,14 @@ impl Graph {
         self.radius.is_some_and(|radius| radius == 0 || in_full(&self.mean_distance).is_some())
     }
 
-    fn is_coherent(&self, status: Status) -> bool {
+    fn is_coherent(&self, status: Status, has_alike: bool) -> bool {
         let exact = self.diameter_at_least.filter(|_| status == Status::Exact);
+        // With alike wagons, the radius and the diameter may be those of different components.
+        let may_differ = has_alike && self.connected() != Some(true);
         exact.is_some() == (status == Status::Exact)
             && self.component_diameter == exact
             && self.diameter == exact.filter(|_| self.connected() == Some(true))
-            && self.radius.zip(exact).is_none_or(|(r, diameter)| (r..=2 * r).contains(&diameter))
+            && self.radius.zip(exact).is_none_or(|(r, d)| r <= d && (d <= 2 * r || may_differ))
     }
 
     fn disagreement(&self, other: &Self) -> Option<String> {
@@ -197,9 +199,9 @@ impl WorstCase {
 
 impl Answer {
     /// Whether the cells fit each other and the row's status, as they do until it is edited.
-    pub(super) fn is_coherent(&self, status: Status) -> bool {
+    pub(super) fn is_coherent(&self, status: Status, has_alike: bool) -> bool {
         match self {
-            Self::Graph(graph) => graph.is_coherent(status),
+            Self::Graph(graph) => graph.is_coherent(status, has_alike),
             Self::WorstCase(case) => case.is_coherent(status),
         }
     }

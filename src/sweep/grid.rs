@@ -8,6 +8,7 @@ use itertools::Itertools;
 use xxhash_rust::xxh64::xxh64;
 
 use super::job::Question;
+use super::row::coloured;
 use super::sets::Sets;
 use super::slice::Slice;
 use crate::error::{Error, Result, bad_input, too_large};
@@ -36,6 +37,9 @@ pub struct Grid {
     pub sidings: Option<Ranges>,
     /// Plays Cards in Piles, with piles that are given as the sidings are.
     pub piles: Option<Ranges>,
+    /// Among how many [colours](Layout::with_colours) the wagons are shared. With w or more, as
+    /// without any, all wagons differ and have no names.
+    pub colours: Option<Ranges>,
     /// Keeps only the layouts that are of all these kinds.
     pub only: Option<Vec<Filter>>,
     /// Keeps only so many layouts, drawn evenly. A larger sample contains a smaller one.
@@ -130,6 +134,7 @@ impl Grid {
             s: own.s.or(defaults.s),
             sidings: own.sidings.or(defaults.sidings),
             piles,
+            colours: own.colours.or(defaults.colours),
             only: own.only.or(defaults.only),
             sample: own.sample.or(defaults.sample),
             seed: own.seed.or(defaults.seed),
@@ -169,8 +174,9 @@ impl Grid {
         let mut tracks = 0_usize;
         for grid in grids {
             grid.each_slice(|slice| {
-                combinations = combinations.saturating_add(slice.len());
-                tracks = tracks.saturating_add(slice.len().saturating_mul(slice.tracks));
+                let layouts = slice.len().saturating_mul(grid.colours(slice.wagons)?.len());
+                combinations = combinations.saturating_add(layouts);
+                tracks = tracks.saturating_add(layouts.saturating_mul(slice.tracks));
                 let fits = combinations <= MAX_COMBINATIONS && tracks <= MAX_TRACKS_IN_ALL;
                 if fits { Ok(()) } else { Err(too_many()) }
             })?;
@@ -188,6 +194,7 @@ impl Grid {
         let puzzle = if self.piles.is_some() { Puzzle::Cards } else { Puzzle::Inglenook };
         let mut reordered = None;
         self.each_slice(|slice| {
+            let colours = self.colours(slice.wagons)?;
             slice.each(|mut capacities| {
                 let sidings = &mut capacities[usize::from(puzzle == Puzzle::Inglenook)..];
                 let given = (reordered.is_none() && !sidings.is_sorted()).then(|| sidings.to_vec());
@@ -209,20 +216,35 @@ impl Grid {
                     }
                     reordered = Some(given);
                 }
-                if let Some(sets) = question.sets()
-                    && let Err(cause) = sets.on(&layout)
-                    && !sets.are_on(&layout)?
-                {
-                    return visit(Combination::EmptySet(cause));
-                }
-                visit(Combination::Layout(layout))
+                colours.iter().try_for_each(|&colours| {
+                    let layout = match coloured(layout.clone(), colours) {
+                        Ok(layout) => layout,
+                        Err(cause) => return visit(Combination::NoPuzzle(cause)),
+                    };
+                    if let Some(sets) = question.sets()
+                        && let Err(cause) = sets.on(&layout)
+                        && !sets.are_on(&layout)?
+                    {
+                        return visit(Combination::EmptySet(cause));
+                    }
+                    visit(Combination::Layout(layout))
+                })
             })
         })?;
         Ok(reordered)
     }
 
+    /// The numbers of colours for `w` wagons, each once. w stands for all from there up.
+    fn colours(&self, w: usize) -> Result<Vec<usize>> {
+        let Some(colours) = &self.colours else { return Ok(vec![w]) };
+        let ranges = colours.at(&[("w", w)]).map_err(|error| error.within(Setting::Colours))?;
+        let ranges = ranges.into_iter().filter(|range| !range.is_empty());
+        Ok(ranges.flat_map(|range| w.min(*range.start())..=w.min(*range.end())).unique().collect())
+    }
+
     /// A sample is the layouts with the lowest lots. The hash is a published one, and the text
-    /// must never change, so that a file names the same sample in every version.
+    /// must never change, so that a file names the same sample in every version. Colours play no
+    /// part, so that a sample has the same tracks with any number of them.
     pub(super) fn lot(&self, layout: &Layout) -> u64 {
         let tracks = match layout.headshunt() {
             Some(headshunt) => format!("-H {headshunt} -m"),

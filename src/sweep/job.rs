@@ -10,7 +10,7 @@ use xxhash_rust::xxh64::xxh64;
 
 use super::answer::{Answer, Graph, WorstCase, decimal};
 use super::columns::{Columns, Kind};
-use super::row::Row;
+use super::row::{Row, coloured};
 use super::sets::Sets;
 use crate::analysis::{Status, Wanted, analyze_saving, forecast};
 use crate::control::Control;
@@ -23,6 +23,8 @@ use crate::search::{self, Forecast};
 const MAX_SEARCHED: u128 = 1 << 43;
 /// Searches of fewer vertices take less time than saving them would.
 const MIN_SAVED: u128 = 1_000_000;
+/// A vertex of a graph of alike wagons takes about as long as so many of the bit-parallel engine's.
+const COST_OF_AN_ALIKE_VERTEX: u32 = 200;
 
 /// What a row is to say. Of the first three, each takes in those before it.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -96,12 +98,19 @@ pub(super) fn graph_of(layout: &Layout) -> Layout {
         return layout.clone();
     }
     let rooms = (0..layout.tracks()).map(|track| layout.room(track)).collect();
-    Layout::new(layout.puzzle(), layout.wagons(), rooms).expect("a track of w holds every wagon")
+    let graph = Layout::new(layout.puzzle(), layout.wagons(), rooms);
+    graph
+        .and_then(|graph| coloured(graph, layout.colours().len()))
+        .expect("a track of w holds every wagon")
 }
 
 /// The vertices that a search covers: the positions, but for the order of the wagons that no
-/// pattern names.
+/// pattern names. One of a graph of alike wagons counts for as many as it costs.
 fn vertices(graph: &Layout, question: &Question) -> Option<u128> {
+    if graph.has_alike() && *question != Question::Counts {
+        let vertices = Counts::by_names(graph).ok()?.positions * COST_OF_AN_ALIKE_VERTEX;
+        return u128::try_from(vertices).ok().filter(|&vertices| vertices <= MAX_SEARCHED);
+    }
     let named = match question {
         Question::Counts => return None,
         Question::Diameter | Question::ByShape => graph.wagons(),
@@ -167,7 +176,8 @@ impl Job {
             Question::ByShape => "ByShape",
             Question::Counts | Question::WorstCase(_) => return None,
         };
-        if self.vertices.is_some_and(|few| few < MIN_SAVED) {
+        // A folder's name has no colours, so it holds the work on distinct wagons.
+        if self.graph.has_alike() || self.vertices.is_some_and(|few| few < MIN_SAVED) {
             return None;
         }
         // The tracks may be too many for the name of a folder.
@@ -238,7 +248,7 @@ impl Job {
             Err(limit @ Error::TimedOut(_)) => (Status::TimedOut, Some(limit)),
             Err(error) => return Err(error),
         };
-        let positions = Counts::of(&self.graph).ok().map(|counts| counts.positions);
+        let positions = Counts::by_names(&self.graph).ok().map(|counts| counts.positions);
         if limit.is_some() && positions.is_some() {
             // The limits that stopped the search do not cost the row so cheap a count.
             let unhurried = control.clone().with_memory(u64::MAX).with_time_limit(Duration::MAX);

@@ -15,7 +15,7 @@ use crate::control::{Engine, MAX_THREADS, parse_memory};
 use crate::error::{Error, Result, bad_input};
 use crate::sheet;
 
-const KEYS: &str = "a grid has wagons, headshunt, s, sidings, piles, only, sample, seed, no-diameter, by-shape, from and to, and a sweep has out, timings, checkpoint, shard, time-limit, memory, threads and engine";
+const KEYS: &str = "a grid has wagons, headshunt, s, sidings, piles, colours, only, sample, seed, no-diameter, by-shape, from and to, and a sweep has out, timings, checkpoint, shard, time-limit, memory, threads and engine";
 
 /// The keys at the top of a file, or under one `[[grid]]`.
 #[derive(Deserialize)]
@@ -26,6 +26,8 @@ struct Keys {
     s: Key<Ranges>,
     sidings: Key<Ranges>,
     piles: Key<Ranges>,
+    #[serde(alias = "colors")]
+    colours: Key<Ranges>,
     only: Key<Filters>,
     sample: Key<usize>,
     seed: Key<u64>,
@@ -140,6 +142,7 @@ impl Keys {
             s: value(self.s),
             sidings: value(self.sidings),
             piles: value(self.piles),
+            colours: value(self.colours),
             only: value(self.only).map(|filters| filters.0),
             sample: value(self.sample),
             seed: value(self.seed),

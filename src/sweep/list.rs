@@ -40,7 +40,12 @@ pub struct Sweep {
 
 /// The bytes of a layout's entries in the lists of layouts, jobs and tasks.
 fn memory_of_listing(layout: &Layout) -> u128 {
-    700 + 24 * layout.tracks() as u128
+    700 + 24 * layout.tracks() as u128 + memory_of_names(layout)
+}
+
+/// The bytes of the names of a layout with colours, and of a copy of them.
+fn memory_of_names(layout: &Layout) -> u128 {
+    if layout.has_names() { 1500 + 400 * layout.wagons() as u128 } else { 0 }
 }
 
 /// The bytes of a layout's row. With n wagons and tracks in all, each of its three counts has
@@ -48,7 +53,7 @@ fn memory_of_listing(layout: &Layout) -> u128 {
 fn memory_of_row(layout: &Layout) -> u128 {
     let n = (layout.wagons() + layout.tracks()) as f64;
     let text = 60.0 + 3.0 * n * n.log10() + 6.0 * n.min(20.0);
-    memory_of_rows(1, text as u64)
+    memory_of_rows(1, text as u64) + memory_of_names(layout)
 }
 
 /// A short list and table are among the buffers that any process is allowed.
@@ -285,7 +290,9 @@ impl Sweep {
             if let Some(sets) = job.question.sets() {
                 cells.extend([sets.from.clone(), sets.to.clone()]);
             }
-            cells.push(Counts::of(layout).map_or(String::new(), |all| all.positions.to_string()));
+            cells.push(
+                Counts::by_names(layout).map_or(String::new(), |all| all.positions.to_string()),
+            );
             let forecast = match job.forecast(control) {
                 Some(forecast) => forecast.to_json(control),
                 None if job.question == Question::Counts => Value::Null,

@@ -17,7 +17,7 @@ use crate::analysis::{Status, Wanted, analyze};
 use crate::control::{Control, check_free_memory};
 use crate::disk;
 use crate::error::{Error, Result, bad_input};
-use crate::graph::{Counts, factorial};
+use crate::graph::{Counts, arrangements, factorial};
 use crate::puzzle::{Layout, Puzzle};
 use crate::search;
 use crate::setting::Setting::Out;
@@ -243,9 +243,11 @@ impl Cells<'_> {
             return false;
         }
         let is_start_of = |word: &str, field| word.starts_with(self.text(field).trim_matches('\0'));
-        let fields = self.reader.columns.fields();
+        let (fields, puzzle) = (self.reader.columns.fields(), self.text("puzzle"));
         fields.iter().map(|field| self.reader.places[field]).eq(0..fields.len())
-            && ["inglenook", "cards"].iter().any(|puzzle| is_start_of(puzzle, "puzzle"))
+            && ["inglenook:", "cards:"]
+                .iter()
+                .any(|it| is_start_of(it, "puzzle") || puzzle.starts_with(it))
             && Status::ALL.iter().any(|status| is_start_of(status.word(), "status"))
             && self.reader.notes.iter().all(|&place| self.line.bytes(place).is_empty())
     }
@@ -262,7 +264,9 @@ impl Cells<'_> {
 
     fn layout(&self) -> Result<Layout> {
         let needed = |field| self.small(field)?.ok_or_else(|| self.fault(field, "is no number"));
-        let (puzzle, mut capacities) = match &*self.text("puzzle").to_lowercase() {
+        let text = self.text("puzzle").to_lowercase();
+        let (word, colours) = text.split_once(':').map_or((&*text, None), |(a, b)| (a, Some(b)));
+        let (puzzle, mut capacities) = match word.trim() {
             "inglenook" => (Puzzle::Inglenook, vec![needed("headshunt")?]),
             "cards" if self.text("headshunt").is_empty() => (Puzzle::Cards, Vec::new()),
             "cards" => return Err(self.fault("headshunt", "is given, but cards have none")),
@@ -287,16 +291,22 @@ impl Cells<'_> {
         if s != layout.tracks() - 1 {
             return Err(self.fault("s", "does not fit the capacities"));
         }
-        Ok(layout)
+        match colours.map(|colours| colours.trim().parse()) {
+            None => Ok(layout),
+            Some(Ok(colours)) if (1..layout.wagons()).contains(&colours) => {
+                layout.with_colours(colours)
+            }
+            Some(_) => Err(self.fault("puzzle", "needs a number of colours from 1 to w − 1")),
+        }
     }
 
     fn graph(&self, layout: &Layout) -> Result<Graph> {
-        let orders = || factorial(layout.wagons());
+        let orders = || arrangements(&layout.colour_sizes());
         let is_multiple = |count: &BigUint| count % orders() == BigUint::ZERO;
         // Multiples of w! end in zeros, but then so do numbers that have been cut short.
         let is_sure = |count: &BigUint| !ends_in_zeros(count) && is_multiple(count);
-        let divides = |count: &BigUint| orders() % count == BigUint::ZERO;
-        let counts = || Counts::of(layout).ok();
+        let divides = |count: &BigUint| !layout.has_alike() && orders() % count == BigUint::ZERO;
+        let counts = || Counts::by_names(layout).ok();
         let components = || analyze(layout, Wanted::Counts, &self.reader.control).ok()?.components;
         let mut graph = Graph {
             positions: self.count("positions", is_sure)?.or_again(|| Some(counts()?.positions)),
@@ -305,7 +315,10 @@ impl Cells<'_> {
             diameter: self.small("diameter")?,
             component_diameter: self.small("component_diameter")?,
             diameter_at_least: self.small("diameter_at_least")?,
-            witnesses: [self.position("witness_from")?, self.position("witness_to")?],
+            witnesses: [
+                self.position("witness_from", layout)?,
+                self.position("witness_to", layout)?,
+            ],
             ..Graph::default()
         };
         if self.reader.columns.by_shape {
@@ -332,7 +345,7 @@ impl Cells<'_> {
             unreachable: self.count("unreachable", is_multiple)?.or_again(|| None),
             worst: self.small("worst")?,
             mean: self.mean("mean")?,
-            hardest: self.position("hardest")?,
+            hardest: self.position("hardest", layout)?,
             from: sets.from,
             to: sets.to,
         })
@@ -373,9 +386,11 @@ impl Cells<'_> {
     }
 
     /// A better row would replace this cell, so it must not hold a note.
-    fn position(&self, field: &str) -> Result<String> {
+    fn position(&self, field: &str, layout: &Layout) -> Result<String> {
         let text = self.text(field);
-        if text.chars().any(char::is_alphabetic) {
+        if text.chars().any(char::is_alphabetic)
+            && !(layout.has_names() && layout.position(&text).is_ok())
+        {
             return Err(self.fault(field, "is not a position; notes go in a column of their own"));
         }
         Ok(text.into())

@@ -13,12 +13,24 @@ use crate::error::Result;
 use crate::puzzle::{Layout, Pattern, Puzzle};
 use crate::theory::{self, Findings};
 
-/// What tells rows apart, and sorts them: the first five columns, and then the sets.
-pub(super) type Key = (Puzzle, usize, usize, Vec<usize>, Option<Box<Sets>>);
+/// What tells rows apart, and sorts them: the first five columns, and then the sets. Rows with
+/// colours come after all the others.
+pub(super) type Key = ((bool, Puzzle, Option<usize>), usize, usize, Vec<usize>, Option<Box<Sets>>);
 
 pub(super) fn key(layout: &Layout, sets: Option<&Sets>) -> Key {
     let sets = sets.map(|sets| Box::new(sets.caseless()));
-    (layout.puzzle(), layout.wagons(), layout.tracks(), layout.capacities().to_vec(), sets)
+    let colours = colours(layout);
+    let puzzle = (colours.is_some(), layout.puzzle(), colours);
+    (puzzle, layout.wagons(), layout.tracks(), layout.capacities().to_vec(), sets)
+}
+
+/// The layout of a row with so many `colours`. With one for each wagon it is the plain row's.
+pub(super) fn coloured(layout: Layout, colours: usize) -> Result<Layout> {
+    if colours < layout.wagons() { layout.with_colours(colours) } else { Ok(layout) }
+}
+
+fn colours(layout: &Layout) -> Option<usize> {
+    layout.has_alike().then(|| layout.colours().len())
 }
 
 /// What a table says of one layout, whose sidings or piles ascend. It displays as its name.
@@ -92,9 +104,7 @@ impl Row {
             ("positions", Graph(graph)) => text(graph.positions.as_ref()),
             ("edges", Graph(graph)) => text(graph.edges.as_ref()),
             ("components", Graph(graph)) => text(graph.components.as_ref()),
-            ("predicted_connected", Graph(_)) => {
-                theory::predicted_connected(&self.layout).to_string()
-            }
+            ("predicted_connected", Graph(_)) => text(theory::prediction(&self.layout)),
             ("diameter", Graph(graph)) => text(graph.diameter),
             ("component_diameter", Graph(graph)) => text(graph.component_diameter),
             ("diameter_at_least", Graph(graph)) => text(graph.diameter_at_least),
@@ -175,7 +185,7 @@ impl Row {
     }
 
     pub(super) fn is_coherent(&self) -> bool {
-        self.answer.is_coherent(self.status)
+        self.answer.is_coherent(self.status, self.layout.has_alike())
     }
 
     /// The row of another layout that has the same graph.
@@ -205,11 +215,13 @@ impl Row {
 
 impl Display for Row {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        self.layout.fmt(out)?;
+        if let Some(colours) = colours(&self.layout) {
+            write!(out, " --colours {colours}")?;
+        }
         match &self.answer {
-            Answer::Graph(_) => self.layout.fmt(out),
-            Answer::WorstCase(case) => {
-                write!(out, "{}, from {} to {}", self.layout, case.from, case.to)
-            }
+            Answer::Graph(_) => Ok(()),
+            Answer::WorstCase(case) => write!(out, ", from {} to {}", case.from, case.to),
         }
     }
 }
@@ -217,7 +229,10 @@ impl Display for Row {
 /// The text under one of the [`LAYOUT_FIELDS`](super::LAYOUT_FIELDS), and nothing under any other.
 pub(super) fn layout_cell(layout: &Layout, field: &str) -> String {
     match field {
-        "puzzle" => layout.puzzle().to_string(),
+        "puzzle" => match colours(layout) {
+            Some(colours) => format!("{}:{colours}", layout.puzzle()),
+            None => layout.puzzle().to_string(),
+        },
         "wagons" => layout.wagons().to_string(),
         "s" => (layout.tracks() - 1).to_string(),
         "headshunt" => layout.headshunt().iter().join(""),

@@ -22,8 +22,8 @@ pub fn check(layout: &Layout, graph: &Graph, control: &Control) -> Check {
     if !is_claimed(graph) {
         return Ok(None);
     }
-    let (radius, mean) = if search::is_refereed(layout, control) {
-        let job = DiameterJob { by_shape: true, ..DiameterJob::default() };
+    let (radius, mean) = if layout.has_alike() || search::is_refereed(layout, control) {
+        let job = DiameterJob { by_shape: true, ..routes::audit(None) };
         let found = search::find_diameter(layout, &job, control)?.exact()?.by_shape;
         found.map(|found| (found.radius, found.mean_distance())).expect("it was asked for")
     } else {

@@ -9,7 +9,7 @@ use num_bigint::BigUint;
 use super::check::{Check, agree};
 use crate::control::Control;
 use crate::error::Error;
-use crate::graph::{LoopGroup, Shapes, factorial};
+use crate::graph::{LoopGroup, Shapes, arrangements};
 use crate::puzzle::Layout;
 use crate::sweep::Graph;
 
@@ -23,13 +23,13 @@ pub fn check(layout: &Layout, graph: &Graph, control: &Control) -> Check {
         let lengths = shapes.lengths(shape);
         moves += layout.moves_of_shape(|track| lengths[track].into()).count() as u128;
     }
-    let orders = factorial(layout.wagons());
+    let orders = arrangements(&layout.colour_sizes());
     agree("positions", graph.positions.as_ref(), &(&orders * shapes.len()))?;
     agree("edges", graph.edges.as_ref(), &(orders * BigUint::from(moves / 2)))?;
     drop(shapes);
 
-    match LoopGroup::new(layout, control) {
-        Ok(group) => agree("components", graph.components.as_ref(), &group.components())?,
+    match LoopGroup::new(layout, control).and_then(|group| group.components_by_names()) {
+        Ok(components) => agree("components", graph.components.as_ref(), &components)?,
         Err(Error::TooLarge(_)) => {}
         Err(error) => return Err(error.into()),
     }

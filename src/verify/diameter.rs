@@ -7,7 +7,7 @@ use num_bigint::BigUint;
 use super::check::{Check, Failure, agree, position, wrong};
 use super::routes::{self, Routed};
 use crate::control::Control;
-use crate::puzzle::{Layout, Position};
+use crate::puzzle::{Layout, Pattern, Position};
 use crate::sweep::Graph;
 
 /// The diameter of a component, which an exact row gives in two or three cells.
@@ -37,7 +37,7 @@ pub fn check_witnesses(layout: &Layout, graph: &Graph, control: &Control) -> Che
 }
 
 fn check_apart([from, to]: &[Position; 2], claimed: usize, control: &Control) -> Check {
-    let Routed { found, route } = routes::distance(from, &to.into(), control)?;
+    let Routed { found, route } = routes::distance(from, &Pattern::like(to), control)?;
     match found {
         None => wrong!("the witnesses are in different components"),
         Some(moves) if moves != claimed => {

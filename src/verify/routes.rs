@@ -56,10 +56,11 @@ pub fn diameter(
     checkpoint: Option<&Path>,
     control: &Control,
 ) -> Result<Routed<Diameter>> {
-    let is_large = Counts::of(layout)?.positions >= MIN_SAVED.into();
+    let is_large = !layout.has_alike() && Counts::of(layout)?.positions >= MIN_SAVED.into();
     let job = audit(checkpoint.filter(|_| is_large).map(|checkpoint| folder(layout, checkpoint)));
     let found = search::find_diameter(layout, &job, control)?.exact()?;
     let route = match control.engine() {
+        Engine::Fast if layout.has_alike() => "other searches, with no exchange of tracks".into(),
         Engine::Fast if found.parts > 1 => {
             format!("searches in {} parts of another track", found.parts)
         }

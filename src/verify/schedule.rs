@@ -75,7 +75,7 @@ fn originals(rows: &[&Row]) -> Vec<usize> {
         let layout = row.layout();
         let rooms = (0..layout.tracks()).map(|track| layout.room(track)).collect_vec();
         let sets = patterns(row).iter().map(Pattern::to_string).collect_vec();
-        let earlier = rows_of_question.entry((layout.puzzle(), layout.wagons(), rooms, sets));
+        let earlier = rows_of_question.entry((row.cell("puzzle"), layout.wagons(), rooms, sets));
         let earlier = earlier.or_default();
         let says = |number: usize| (rows[number].answer(), rows[number].misquotation());
         match earlier.iter().find(|&&other| says(other) == says(number)) {

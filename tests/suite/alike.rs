@@ -3,14 +3,17 @@
 use std::collections::HashMap;
 
 use inglenook::analysis::{Wanted, analyze};
-use inglenook::graph::explicit_graph;
+use inglenook::graph::{explicit_graph, factorial};
 use inglenook::puzzle::{Layout, Pattern, Puzzle};
-use inglenook::search::{self, DiameterJob};
+use inglenook::report::{GraphFormat, export};
+use inglenook::search::{self, DiameterJob, HARDEST};
 use inglenook::{Control, Engine};
+use itertools::Itertools;
+use num_bigint::BigUint;
 use proptest::prelude::*;
 use serde_json::json;
 
-use crate::common::{assert_refused, json, run, seeded};
+use crate::common::{assert_refused, json, layouts, patterns, run, seeded};
 
 /// Layouts of both puzzles, connected or not, with any mix of alike and single wagons.
 fn coloured(positions: u32) -> impl Strategy<Value = Layout> {
@@ -29,10 +32,10 @@ fn coloured(positions: u32) -> impl Strategy<Value = Layout> {
 }
 
 proptest! {
-    #![proptest_config(seeded(300))]
+    #![proptest_config(seeded(200))]
 
     #[test]
-    fn records_agree_with_all_pairs_in_the_explicit_graph(layout in coloured(1200)) {
+    fn records_agree_with_all_pairs_in_the_explicit_graph(layout in coloured(800)) {
         let control = Control::default().with_threads(1);
         let reference = control.clone().with_engine(Engine::Reference);
         let expected = analyze(&layout, Wanted::ByShape, &reference)?;
@@ -54,6 +57,81 @@ proptest! {
         let audit = DiameterJob { by_shape: true, audit: true, ..DiameterJob::default() };
         let audited = search::find_diameter(&layout, &audit, &control)?.exact()?;
         prop_assert_eq!(audited.by_shape, expected.by_shape);
+
+        let mut csv = Vec::new();
+        export(&layout, GraphFormat::Edges, &control, &mut csv)?;
+        let csv = String::from_utf8(csv)?;
+        let rows = csv.lines().skip(1).map(|row| row.split(',').sorted().join(","));
+        let edges = graph.raw_edges().iter().map(|edge| [edge.source(), edge.target()]);
+        let edges = edges.map(|ends| ends.iter().map(|&end| graph[end].to_string()).sorted().join(","));
+        prop_assert_eq!(rows.sorted().collect_vec(), edges.sorted().collect_vec());
+    }
+}
+
+/// A layout with starts and goals that name some of its wagons. Many have enough alike wagons for
+/// the search by kinds, and the others take the bit-parallel engine.
+fn questions() -> impl Strategy<Value = (Layout, Pattern, Pattern)> {
+    let names = prop_oneof![
+        Just("aaaaab"),
+        Just("aaabbbb"),
+        Just("baaaaac"),
+        Just("aaaaabb"),
+        Just("aabbc"),
+        Just("abaaa")
+    ];
+    let layouts = names.prop_flat_map(|names| {
+        let names = names.chars().map(String::from).collect_vec();
+        layouts(names.len()..=names.len(), 60_000)
+            .prop_map(move |it| it.with_names(&names).unwrap())
+    });
+    layouts.prop_flat_map(|layout| {
+        let named = |layout: Layout| {
+            patterns(&layout).prop_map(move |it| layout.pattern(&it.to_string()).unwrap())
+        };
+        let starts = prop_oneof![Just(Pattern::anywhere(&layout)), named(layout.clone())];
+        (Just(layout.clone()), starts, named(layout))
+    })
+}
+
+proptest! {
+    #![proptest_config(seeded(60))]
+
+    #[test]
+    fn distances_count_all_wagons_apart_and_list_no_start_twice((layout, start, goal) in questions()) {
+        let (starts, goals) = ([start], [goal]);
+        let fast = Control::default().with_threads(1);
+        let reference = fast.clone().with_engine(Engine::Reference);
+        let list = |control: &Control| {
+            let mut rows = Vec::new();
+            search::each_start(&layout, &starts, &goals, None, control, |start, moves| {
+                rows.push((moves.unwrap_or(usize::MAX), start.to_string()));
+                Ok(())
+            })?;
+            assert!(rows.is_sorted_by_key(|row| row.0));
+            Ok::<_, inglenook::Error>(rows.into_iter().sorted().collect_vec())
+        };
+        let rows = list(&reference)?;
+        prop_assert!(rows.iter().map(|row| &row.1).all_unique());
+        prop_assert_eq!(&list(&fast)?, &rows);
+        let mut near = Vec::new();
+        search::each_start_within(&layout, &starts, &goals, 0..=3, &fast, |start, moves| {
+            near.push((moves, start.to_string()));
+            Ok(())
+        })?;
+        prop_assert!(near.iter().sorted().eq(rows.iter().filter(|row| row.0 <= 3)));
+
+        let expected = search::distances(&layout, &starts, &goals, &reference)?;
+        let exchanges = layout.colour_sizes().into_iter().map(factorial).product::<BigUint>();
+        prop_assert_eq!(expected.starts(), exchanges * rows.len());
+        let worst = rows.iter().filter(|row| Some(row.0) == expected.worst()).map(|row| &row.1).collect_vec();
+        let within = search::distances_within(&layout, &starts, &goals, 999, &fast)?.finished.unwrap();
+        let audited = search::audit_distances(&layout, &starts, &goals, &fast)?;
+        for found in [search::distances(&layout, &starts, &goals, &fast)?, within, audited, expected.clone()] {
+            prop_assert_eq!((&found.histogram, &found.unreachable), (&expected.histogram, &expected.unreachable));
+            let hardest = found.hardest.iter().map(ToString::to_string).unique();
+            prop_assert_eq!(hardest.filter(|it| worst.contains(&it)).count(), found.hardest.len());
+            prop_assert!((worst.len().min(1)..=HARDEST).contains(&found.hardest.len()));
+        }
     }
 }
 
@@ -150,4 +228,64 @@ fn a_checkpoint_of_distinct_wagons_is_neither_read_nor_written() {
     let saved = files();
     assert_eq!(json(&format!("{job} --colours 2"))["diameter"], 16);
     assert_eq!(files(), saved);
+}
+
+#[test]
+fn distances_cost_what_the_distinguishable_positions_cost() {
+    let job = "distances -w 12 -m 12,12 --colours 2 --memory 40M";
+    let found = json(job);
+    assert_eq!((&found["starts"], &found["worst"]), (&json!(42_504_u64 * 720 * 720), &json!(49)));
+    assert_eq!(run(&format!("{job} --each")).stdout.lines().count(), 1 + 42_504);
+    assert!(run(job).stdout.contains("tell alike wagons apart"));
+}
+
+#[test]
+fn a_sweep_has_rows_with_colours_after_the_plain_ones() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("colours.csv");
+    let sweep = |grid: &str| {
+        let run = run(&format!("sweep {grid} --by-shape --out '{}'", path.display()));
+        assert_eq!(run.code, 0, "{}", run.stderr);
+        std::fs::read_to_string(&path).unwrap()
+    };
+    let plain = sweep("-w 3..4 --piles 2,2,1");
+    sweep("-w 4 -H 9 -m 2,2 --colours 2");
+    let table = sweep("-w 3..4 --piles 2,2,1 --colours 2..9");
+    assert!(table.starts_with(&plain));
+    let rows = table.lines().skip(1).map(|row| row.split(',').collect_vec()).collect_vec();
+    let names = rows.iter().map(|row| row[..2].join(" ")).collect_vec();
+    assert_eq!(
+        names,
+        ["cards 3", "cards 4", "inglenook:2 4", "cards:2 3", "cards:2 4", "cards:3 4"]
+    );
+    assert_eq!(rows[3][5..13], ["15", "21", "1", "true", "7", "7", "7", "21"]);
+    assert_eq!(rows[4][7..10], ["4", "", ""]);
+
+    let verify = format!("verify '{}'", path.display());
+    for engine in ["fast", "reference"] {
+        let verified = run(&format!("{verify} --engine {engine}"));
+        assert_eq!(verified.code, 0, "{}{}", verified.stdout, verified.stderr);
+    }
+    let tabled = run(&format!("table '{}' --rows wagons --columns puzzle", path.display()));
+    assert!(tabled.stdout.contains("cards:2"), "{}", tabled.stderr);
+    std::fs::write(&path, table.replace("true,7,7,7", "true,8,8,8")).unwrap();
+    assert_eq!(run(&verify).code, 1);
+    std::fs::write(&path, table.replace("cards:3", "cards:4")).unwrap();
+    assert_refused(&verify, 2, "number of colours");
+}
+
+#[test]
+fn worst_cases_with_colours_are_those_of_distances() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("worst.csv");
+    let sets = "--from shuffled --to sorted";
+    assert_eq!(run(&format!("sweep --colours 2,4 {sets} --out '{}'", path.display())).code, 0);
+    let table = std::fs::read_to_string(&path).unwrap();
+    assert_eq!(table.lines().count(), 3);
+    for (row, colours) in table.lines().skip(1).zip([2, 4]) {
+        let found = json(&format!("distances --colours {colours} {sets}"));
+        assert!(row.starts_with(&format!("inglenook:{colours},")), "{row}");
+        assert!(row.contains(&format!(",40320,0,{},{},", found["worst"], found["mean"])), "{row}");
+    }
+    assert_eq!(run(&format!("verify '{}'", path.display())).code, 0);
 }

@@ -54,7 +54,10 @@ fn assert_begins(found: &Within, whole: &Distances, most: usize) {
     assert_eq!(found.histogram, whole.histogram);
     assert_eq!(finished.histogram, whole.histogram);
     assert_eq!(finished.unreachable, whole.unreachable);
-    assert_eq!(finished.hardest.iter().unique().count(), whole.hardest.len());
+    assert!(finished.hardest.iter().map(Position::kinds).all_unique());
+    if !whole.hardest.iter().any(|start| start.layout().has_alike()) {
+        assert_eq!(finished.hardest.len(), whole.hardest.len());
+    }
     assert!(finished.hardest.len() <= HARDEST);
 }
 
@@ -87,12 +90,12 @@ proptest! {
         let moves = fewest..=fewest + more;
         let mut expected = Vec::new();
         search::each_start(&layout, &starts, &goals, None, &reference(), |start, needed| {
-            expected.extend(needed.filter(|needed| moves.contains(needed)).map(|needed| (needed, start.clone())));
+            expected.extend(needed.filter(|needed| moves.contains(needed)).map(|needed| (needed, start.kinds())));
             Ok(())
         }).unwrap();
         let mut rows = Vec::new();
         search::each_start_within(&layout, &starts, &goals, moves, &Control::default(), |start, needed| {
-            rows.push((needed, start.clone()));
+            rows.push((needed, start.kinds()));
             Ok(())
         }).unwrap();
         prop_assert!(rows.is_sorted_by_key(|(needed, _)| needed));

@@ -157,8 +157,9 @@ fn an_empty_set_is_told_from_a_mistake() {
 
 #[test]
 fn a_repeated_name_matches_any_that_bear_it_but_no_more() {
-    let layout = Layout::cards(3, &[3, 2]).unwrap().with_names(&["tank", "van", "tank"]).unwrap();
-    let all = Shapes::new(&layout).unwrap().positions().collect_vec();
+    let nameless = Layout::cards(3, &[3, 2]).unwrap();
+    let all = Shapes::new(&nameless).unwrap().positions().collect_vec();
+    let layout = nameless.with_names(&["tank", "van", "tank"]).unwrap();
     let count = |pattern: &Pattern| all.iter().filter(|position| pattern.matches(position)).count();
     assert_eq!(count(&layout.pattern("tank van tank|").unwrap()), 2);
     assert_eq!(count(&layout.default_goal()), 2);

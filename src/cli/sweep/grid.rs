@@ -22,6 +22,9 @@ pub struct GridArgs {
     /// Play Cards in Piles: one range with -s, or else an entry for each pile, such as w-1,w-1,1
     #[arg(long, value_name = "RANGES", conflicts_with_all = ["headshunt", "sidings"])]
     piles: Option<Ranges>,
+    /// Share the wagons evenly among so many colours, such as 2..3. With w or more, all differ
+    #[arg(long, alias = "colors", value_name = "RANGES")]
+    colours: Option<Ranges>,
     /// Keep only the layouts of these kinds
     #[arg(long, value_name = "KIND,...", value_delimiter = ',', value_parser = one_of(FILTERS))]
     only: Option<Vec<Filter>>,
@@ -62,6 +65,7 @@ impl From<GridArgs> for Grid {
             s: args.s,
             sidings: args.sidings,
             piles: args.piles,
+            colours: args.colours,
             only: args.only,
             sample: args.sample,
             seed: args.seed,

@@ -1,6 +1,7 @@
 //! The list of a graph's edges, formatted on all threads and written in order.
 //!
-//! One move from one shape makes w! edges, whose rows differ only in the names that fill them.
+//! One move from one shape makes an edge for each order of the names, and their rows differ in
+//! nothing else.
 
 use std::io::Write;
 use std::sync::mpsc::sync_channel;
@@ -10,11 +11,11 @@ use rayon::prelude::*;
 
 use crate::control::Control;
 use crate::error::Result;
-use crate::graph::{Shapes, Swap};
+use crate::graph::{Shapes, Swap, next_arrangement};
 use crate::puzzle::{Layout, Wagon};
 
-/// A block of rows has every order of the names of so many last places.
-const TAIL: usize = 6;
+/// A block of rows has every order of the names of the last places, which are at most so many.
+const ROWS_A_BLOCK: usize = 720;
 /// About how much text is formatted at a time.
 const BATCH_BYTES: usize = 2 << 20;
 /// One batch is being formatted, one is waiting and one is being written.
@@ -25,7 +26,8 @@ struct Block {
     shape: usize,
     next: usize,
     swap: Swap,
-    head: Vec<usize>,
+    /// The names of its first row, each as the first wagon that has it.
+    first: Vec<Wagon>,
 }
 
 /// So many bytes are copied at once, which is far quicker than a slice of any length.
@@ -52,16 +54,27 @@ struct Model {
 struct Rows {
     shapes: Shapes,
     names: Vec<Piece>,
-    /// Every order of the last places, as in a dictionary.
-    tails: Vec<Vec<usize>>,
+    /// How many places have one name throughout a block.
+    head: usize,
     block_bytes: usize,
 }
 
-/// How much text a block has.
+/// The most last places whose orders fit into a block, and at most how many orders they have.
+fn tail(layout: &Layout) -> (usize, usize) {
+    let colours = layout.colours().len();
+    let (mut places, mut orders) = (0, 1);
+    while places < layout.wagons() && orders * colours.min(places + 1) <= ROWS_A_BLOCK {
+        places += 1;
+        orders *= colours.min(places);
+    }
+    (places, orders)
+}
+
+/// The most text that a block has.
 fn block_bytes(layout: &Layout) -> usize {
     let names = (0..layout.wagons() as Wagon).map(|wagon| Piece::name(layout, wagon).bytes);
     let position = names.sum::<usize>() + 2 * (layout.tracks() - 1);
-    2 * position * (1..=layout.wagons().min(TAIL)).product::<usize>()
+    2 * position * tail(layout).1
 }
 
 /// The bytes that [`write_edges`] needs.
@@ -99,24 +112,28 @@ pub fn write_edges(layout: &Layout, control: &Control, mut out: impl Write) -> R
 impl Rows {
     fn new(layout: &Layout) -> Result<Self> {
         let wagons = layout.wagons();
-        let tail = wagons.min(TAIL);
         Ok(Self {
             shapes: Shapes::new(layout)?,
             names: (0..wagons as Wagon).map(|wagon| Piece::name(layout, wagon)).collect(),
-            tails: (0..tail).permutations(tail).collect(),
+            head: wagons - tail(layout).0,
             block_bytes: block_bytes(layout),
         })
     }
 
     fn blocks(&self) -> impl Iterator<Item = Block> {
-        let wagons = self.names.len();
+        let layout = self.shapes.layout();
+        let sorted = (0..layout.wagons() as Wagon).map(|it| layout.kind(it)).sorted().collect_vec();
+        // The last row of a block has its tail reversed, and the next block begins just after it.
+        let firsts = std::iter::successors(Some(sorted), |first| {
+            let mut next = first.clone();
+            next[self.head..].reverse();
+            next_arrangement(&mut next, |&name| name).then_some(next)
+        });
         (0..self.shapes.len()).flat_map(move |shape| {
             // Every move changes the shape, so each edge is met once on its way up.
             let moves = self.shapes.moves(shape).into_iter().filter(move |&(next, _)| next > shape);
-            moves.flat_map(move |(next, swap)| {
-                let heads = (0..wagons).permutations(wagons.saturating_sub(TAIL));
-                heads.map(move |head| Block { shape, next, swap, head })
-            })
+            let blocks = moves.cartesian_product(firsts.clone());
+            blocks.map(move |((next, swap), first)| Block { shape, next, swap, first })
         })
     }
 
@@ -141,19 +158,20 @@ impl Rows {
 
     fn text(&self, block: &Block) -> Vec<u8> {
         let mut order = (0..self.names.len()).collect_vec();
-        let others = order.iter().copied().filter(|name| !block.head.contains(name)).collect_vec();
         let from = self.model(block.shape, &order, b',');
         block.swap.apply(&mut order);
         let to = self.model(block.next, &order, b'\n');
 
-        let mut names = block.head.iter().map(|&name| &self.names[name]).collect_vec();
+        let mut row = block.first.clone();
         let mut text = vec![0; self.block_bytes + WORD];
         let mut end = 0;
-        for tail in &self.tails {
-            names.truncate(block.head.len());
-            names.extend(tail.iter().map(|&other| &self.names[others[other]]));
-            end = from.write(&names, &mut text, end);
-            end = to.write(&names, &mut text, end);
+        loop {
+            let name = |place: usize| &self.names[usize::from(row[place])];
+            end = from.write(name, &mut text, end);
+            end = to.write(name, &mut text, end);
+            if !next_arrangement(&mut row[self.head..], |&name| name) {
+                break;
+            }
         }
         text.truncate(end);
         text
@@ -162,10 +180,15 @@ impl Rows {
 
 impl Model {
     /// Writes the position at `end`, and returns the new end.
-    fn write(&self, names: &[&Piece], text: &mut [u8], mut end: usize) -> usize {
+    fn write<'a>(
+        &self,
+        name: impl Fn(usize) -> &'a Piece,
+        text: &mut [u8],
+        mut end: usize,
+    ) -> usize {
         for (bars, place) in &self.wagons {
             end = bars.write(text, end);
-            end = names[*place].write(text, end);
+            end = name(*place).write(text, end);
         }
         end = self.last_bars.write(text, end);
         text[end - 1] = self.ending;

@@ -48,7 +48,7 @@ impl GraphFormat {
     }
 }
 
-/// Writes the whole graph. A list of edges is formatted on all threads, and streamed.
+/// Writes the whole graph, in which alike wagons are not told apart. A list of edges is formatted on all threads, and streamed.
 ///
 /// ```
 /// use inglenook::report::{GraphFormat, export};
@@ -64,7 +64,7 @@ pub fn export(
     control: &Control,
     mut out: impl Write,
 ) -> Result<()> {
-    let counts = Counts::of(layout)?;
+    let counts = Counts::by_names(layout)?;
     let sizes = [("positions", &counts.positions), ("edges", &counts.edges)];
     for ((what, count), limit) in sizes.into_iter().zip(format.limits()) {
         if *count > limit.into() {

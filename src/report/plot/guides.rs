@@ -41,8 +41,13 @@ fn samples(series: &[Series]) -> Vec<f64> {
 }
 
 impl Plot {
-    /// The bounds for these puzzles and the curves that were asked for, the highest first.
-    pub(super) fn guides(&self, series: &[Series], puzzles: &[Puzzle]) -> Result<Vec<Guide>> {
+    /// The bounds for these puzzles and the curves that were asked for, the highest first. A lower
+    /// bound is drawn only for a puzzle that has distinct wagons, as its flag says.
+    pub(super) fn guides(
+        &self,
+        series: &[Series],
+        puzzles: &[(Puzzle, bool)],
+    ) -> Result<Vec<Guide>> {
         if self.curves.len() > MAX_LINES {
             let curves = self.curves.len();
             too_large!(
@@ -67,7 +72,7 @@ impl Plot {
         for curve in &self.curves {
             guides.push(guide(curve.label(), &|w| curve.at(w))?);
         }
-        for &puzzle in puzzles {
+        for &(puzzle, has_distinct) in puzzles {
             let (upper, lower, divisor) = match puzzle {
                 Puzzle::Inglenook => {
                     ("Theorem 7: all ≤ 2w² + 12w − 10", "Theorem 7: some ≥ (w² − 1)/2", 2.0)
@@ -79,7 +84,9 @@ impl Plot {
                 if is_a_puzzle { promised_moves(puzzle, w as usize) as f64 } else { f64::NAN }
             };
             guides.push(guide(upper, &promised)?);
-            guides.push(guide(lower, &|w| (w * w - 1.0) / divisor)?);
+            if has_distinct {
+                guides.push(guide(lower, &|w| (w * w - 1.0) / divisor)?);
+            }
         }
         guides.sort_by(|a, b| b.last_height().total_cmp(&a.last_height()));
         Ok(guides)

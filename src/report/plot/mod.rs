@@ -235,8 +235,9 @@ impl Plot {
         Ok(points)
     }
 
-    /// The puzzles whose bounds are to be drawn. It also sees that the curves have their w.
-    fn puzzles_to_bound(&self, summary: &Summary) -> Result<Vec<Puzzle>> {
+    /// The puzzles whose bounds are to be drawn, and whether each has rows of distinct wagons. It
+    /// also sees that the curves have their w.
+    fn puzzles_to_bound(&self, summary: &Summary) -> Result<Vec<(Puzzle, bool)>> {
         let has_guides = self.bounds || !self.curves.is_empty();
         if has_guides && summary.has_wagons && !is_column(&self.x, "wagons") {
             bad_input!("bounds and curves are functions of w, so they need {} wagons", Setting::X);
@@ -245,8 +246,10 @@ impl Plot {
             return Ok(Vec::new());
         }
         let known = [(Puzzle::Inglenook, "inglenook"), (Puzzle::Cards, "cards")].into_iter();
-        let present = known.filter(|(_, word)| summary.puzzles.contains(*word));
-        let puzzles: Vec<Puzzle> = present.map(|(puzzle, _)| puzzle).collect();
+        let is_present = |word| summary.puzzles.iter().any(|it| it.split(':').next() == Some(word));
+        let present = known.filter(|&(_, word)| is_present(word));
+        let puzzles: Vec<_> =
+            present.map(|(puzzle, word)| (puzzle, summary.puzzles.contains(word))).collect();
         if puzzles.is_empty() {
             bad_input!("the bounds need a column \"puzzle\" that says inglenook or cards");
         }

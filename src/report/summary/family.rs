@@ -50,15 +50,22 @@ pub fn family(layouts: &[&Layout]) -> Option<Label> {
     let lengths = tracks.map(|(&now, &then)| Length::guess(last.wagons(), now, then)).collect_vec();
     let (headshunt, sidings) = lengths.split_at_checked(last.tracks() - last.sidings().len())?;
 
+    let colours = last.has_alike().then(|| last.colours().len());
+    let has_the_colours = |layout: &Layout| {
+        layout.colours().len() == colours.unwrap_or(usize::MAX).min(layout.wagons())
+    };
     let belongs = |layout: &&Layout| {
         let at = |length: &Length| length.at(layout.wagons());
         let expected = headshunt.iter().map(at).chain(sidings.iter().map(at).sorted());
         let capacities = layout.capacities().iter().map(|&capacity| capacity as isize);
-        layout.puzzle() == last.puzzle() && expected.eq(capacities)
+        layout.puzzle() == last.puzzle() && has_the_colours(layout) && expected.eq(capacities)
     };
     let sidings = Label::join(sidings.iter().sorted().map(|length| length.label()), ", ");
-    layouts.iter().all(belongs).then(|| match headshunt {
+    let tracks = match headshunt {
         [headshunt] => Label::join([headshunt.label().equated_to("h"), sidings], ", sidings "),
         _ => Label::join([Label::text("piles"), sidings], " "),
-    })
+    };
+    let colours =
+        colours.map(|n| Label::text(&format!("{n} colour{}", if n == 1 { "" } else { "s" })));
+    layouts.iter().all(belongs).then(|| Label::join([tracks].into_iter().chain(colours), ", "))
 }

@@ -2,6 +2,8 @@
 //! everything in memory, and save no work.
 
 mod diameter;
+mod distances;
 mod reference;
 
 pub use diameter::{cost, diameter, forecast};
+pub use distances::ByKinds;

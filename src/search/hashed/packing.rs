@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::keys::{Digit, Key, Transfer};
 use super::kinds::{Kind, Kinds};
-use crate::puzzle::{Layout, Position, Wagon};
+use crate::puzzle::{Layout, Position};
 
 /// The digit that stands between two tracks. A wagon's digit is its kind plus one.
 const GAP: Digit = 0;
@@ -82,20 +82,7 @@ impl<'a, K: Key> Packing<'a, K> {
 
     /// One of the positions that a key stands for.
     pub fn unpack(&self, key: &K) -> Position {
-        let kinds = 0..self.kinds.len() as Kind;
-        self.fill(key, kinds.map(|kind| self.kinds.wagons(kind).iter().copied()).collect())
-    }
-
-    /// All the positions that a key stands for.
-    pub fn unpack_all(&self, key: &K) -> impl Iterator<Item = Position> {
-        let kinds = (0..self.kinds.len() as Kind).map(|kind| self.kinds.wagons(kind));
-        let orders = kinds.map(|wagons| wagons.iter().copied().permutations(wagons.len()));
-        let choices = orders.multi_cartesian_product();
-        choices.map(|orders| self.fill(key, orders.into_iter().map(Vec::into_iter).collect()))
-    }
-
-    /// Gives the places of each kind the wagons of that kind, in the order of `unused`.
-    fn fill(&self, key: &K, mut unused: Vec<impl Iterator<Item = Wagon>>) -> Position {
+        let mut unused = self.kinds.all().iter().map(|it| it.iter().copied()).collect_vec();
         let mut stacks = vec![Vec::new(); self.layout.tracks()];
         let mut track = 0;
         for place in self.places(key) {

@@ -6,6 +6,7 @@
 //! come, and how many are used of each kind that is still to be named. Every way is in just one
 //! group, so a position that matches several patterns, or one in several ways, counts once.
 
+use itertools::Itertools;
 use num_bigint::BigUint;
 
 use super::kinds::{Kind, Kinds};
@@ -150,7 +151,7 @@ impl<'a> Reader<'a> {
                     && let Some(next) = self.advance(state, Some(kind), reach)
                 {
                     let is_choice = |wagon| self.kinds.of(wagon) == kind;
-                    groups.push((next, ways.times(choices, place, is_choice)));
+                    groups.push((next, ways.times(self.layout, choices, place, is_choice)));
                 }
             }
             if unnamed > 0
@@ -160,7 +161,7 @@ impl<'a> Reader<'a> {
                     let kind = self.kinds.of(wagon);
                     kinds.binary_search(&kind).is_ok() && !is_named(kind)
                 };
-                groups.push((next, ways.times(unnamed, place, is_choice)));
+                groups.push((next, ways.times(self.layout, unnamed, place, is_choice)));
             }
         }
         Prefix::new(reach, groups)
@@ -312,11 +313,19 @@ impl Prefix {
 }
 
 impl Ways {
-    /// Each way, with one of so many `choices` of a wagon for its next `place`.
-    fn times(&self, choices: usize, place: usize, is_choice: impl Fn(Wagon) -> bool) -> Self {
+    /// Each way, with one of so many `choices` of a wagon for its next `place`. The examples take
+    /// only one wagon of each name, so that no two are written alike.
+    fn times(
+        &self,
+        layout: &Layout,
+        choices: usize,
+        place: usize,
+        is_choice: impl Fn(Wagon) -> bool,
+    ) -> Self {
         let mut examples = Vec::new();
         for example in &self.examples {
             let chosen = (place..example.len()).filter(|&other| is_choice(example[other]));
+            let chosen = chosen.unique_by(|&other| layout.kind(example[other]));
             for other in chosen.take(HARDEST - examples.len()) {
                 let mut longer = example.clone();
                 longer[place..=other].rotate_right(1);

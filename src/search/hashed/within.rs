@@ -2,6 +2,7 @@
 
 use std::ops::RangeInclusive;
 
+use itertools::Itertools;
 use num_bigint::BigUint;
 use rayon::prelude::*;
 
@@ -78,9 +79,14 @@ pub fn each_start_within(
             let goals = Set::new(packing, goals);
             let search = Search { packing, starts, goals, total, most, keep: usize::MAX, budget };
             let Levels { shares, .. } = search.levels()?;
-            check_rows(&shares.iter().skip(*moves.start()).map(|share| &share.positions).sum())?;
+            check_rows(
+                layout,
+                &shares.iter().skip(*moves.start()).map(|share| &share.positions).sum(),
+            )?;
             for (level, share) in shares.iter().enumerate().skip(*moves.start()) {
-                for start in share.first_keys.iter().flat_map(|key| packing.unpack_all(key)) {
+                for start in
+                    share.first_keys.iter().flat_map(|key| kinds.variants(packing.unpack(key)))
+                {
                     control.check()?;
                     visit(&start, level)?;
                 }
@@ -201,7 +207,7 @@ impl<'a, K: Key> Search<'a, K> {
         while shares.pop_if(|share| share.first_keys.is_empty()).is_some() {}
         let hardest_keys = shares.last().filter(|_| finished).map(|share| &share.first_keys);
         let hardest = hardest_keys.into_iter().flatten().flat_map(|key| self.starts.examples(key));
-        let hardest = hardest.take(HARDEST).collect();
+        let hardest = hardest.unique_by(Position::kinds).take(HARDEST).collect();
         let histogram: Vec<_> = shares.into_iter().map(|share| share.positions).collect();
         let unreachable = &self.total - histogram.iter().sum::<BigUint>();
         (Distances { histogram, unreachable, hardest }, finished)
