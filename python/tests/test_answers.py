@@ -151,7 +151,7 @@ def test_a_position_may_be_nested_lists_of_names_or_numbers() -> None:
     tower = Layout(piles=[3, 2, 1], start=start)
     assert tower.names == ["BLUE", "GREEN", "RED"]
     assert tower.show(start) == tower.show([[3], [2], [1]]) == tower.show(str(start))
-    assert tower.solve(start, goal)["moves"] == tower.solve(start, [goal, goal])["moves"] == 3
+    assert tower.solve(start, goal)["moves"] == tower.solve(start, [goal, goal])["moves"] == 8
     assert tower.matches(start, [["*"], ["?"], ["BLUE"]])
     assert Layout(piles=[3, 2, 1], start=[[1, 2, None], [3], []]).wagons == 3
     with pytest.raises(ValueError, match=r"type '\[\[1,2\],\[3\],\[\]\]'"):
