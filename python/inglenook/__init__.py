@@ -18,17 +18,22 @@ progress     True for a line on standard error, or a function that is called wit
 engine       "fast", or "reference" for the textbook search.
 """
 
-from ._native import DistanceTable, Layout, __version__, design, sweep
-from ._results import InternalError, Solution, TimedOut, TooLarge
+from ._native import DistanceTable, Layout, __version__, design, plot, sweep, table, verify
+from ._results import Deck, InternalError, Solution, Svg, TimedOut, TooLarge
 
 __all__ = [
+    "Deck",
     "DistanceTable",
     "InternalError",
     "Layout",
     "Solution",
+    "Svg",
     "TimedOut",
     "TooLarge",
     "__version__",
     "design",
+    "plot",
     "sweep",
+    "table",
+    "verify",
 ]

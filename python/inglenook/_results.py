@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from typing import Any
+from weakref import WeakValueDictionary
 
 
 class TooLarge(Exception):
@@ -40,3 +41,42 @@ class Solution(dict[str, Any]):
             return self._draw() if self._draw else None
         except TooLarge:
             return None
+
+
+class Svg(str):
+    """The text of a picture, which draws itself in a notebook."""
+
+    __module__ = "inglenook"
+
+    def _repr_svg_(self) -> str:
+        return str(self)
+
+
+class Deck(list[dict[str, Any]]):
+    """The answer of Layout.deal: a list of cards."""
+
+    __module__ = "inglenook"
+
+    def __init__(self, cards: Any = (), seed: int = 0) -> None:
+        super().__init__(cards)
+        self.seed = seed
+        """The seed that deals this deck again."""
+
+
+tables: WeakValueDictionary[Any, Any] = WeakValueDictionary()
+"""The distance tables of this process, by their layouts and goals."""
+
+
+_searched_again: list[Any] = []
+"""A pool's worker drops its table after each batch of tasks, so the last one is kept here."""
+
+
+def find_table(question: Any, threads: int) -> Any:
+    """Unpickles a DistanceTable."""
+    table = tables.get(question)
+    if table is None:
+        layout, goals = question
+        _searched_again.clear()
+        table = layout.table(goals, threads=threads)
+        _searched_again.append(table)
+    return table

@@ -1,10 +1,13 @@
 //! Python's values as the library's.
 
+use std::ops::RangeInclusive;
+
+use inglenook::plan::parse_moves;
 use inglenook::puzzle::{Description, Layout, Pattern, Position, Wagon, parse_capacities};
 use itertools::{Itertools, process_results};
 use pyo3::exceptions::PyOverflowError;
 use pyo3::prelude::*;
-use pyo3::types::{PyList, PyString};
+use pyo3::types::{PyList, PyRange, PyRangeMethods, PyString};
 
 use crate::errors::{OrRaise, TooLarge, value_error};
 
@@ -42,6 +45,24 @@ pub fn numbers(iterable: &Any, name: &str) -> PyResult<Vec<usize>> {
 /// The text of a `str`, or `None` for any other type.
 pub fn text<'a>(value: &'a Any) -> PyResult<Option<&'a str>> {
     value.cast::<PyString>().ok().map(|text| text.to_str()).transpose()
+}
+
+/// One `str`, or several.
+pub fn texts(value: Option<&Any>, name: &str) -> PyResult<Vec<String>> {
+    let Some(value) = value else { return Ok(Vec::new()) };
+    match text(value)? {
+        Some(text) => Ok(vec![text.into()]),
+        None => items(value, name)?.iter().map(|item| item.extract()).collect(),
+    }
+}
+
+/// The moves that are wanted of a deck: a number, text such as `12..17`, or a `range`.
+pub fn moves(value: &Any) -> PyResult<RangeInclusive<usize>> {
+    let typed = match value.cast::<PyRange>() {
+        Ok(range) if range.step()? == 1 => format!("{}..{}", range.start()?, range.stop()? - 1),
+        _ => value.to_string(),
+    };
+    parse_moves(&typed).map_err(|error| error.within("moves")).or_raise()
 }
 
 /// The parts of a layout. Each list may also be text, as on the command line.
@@ -170,6 +191,14 @@ pub fn patterns(layout: &Layout, value: &Any, name: &str) -> PyResult<Vec<Patter
         _ if union.is_empty() => value_error!("{name}: there must be at least one"),
         true => Ok(vec![one(PyList::new(value.py(), union)?.as_any())?]),
         false => union.iter().map(one).collect(),
+    }
+}
+
+/// The starts, which by default are the set with this `word`.
+pub fn starts(layout: &Layout, value: Option<&Any>, word: &str) -> PyResult<Vec<Pattern>> {
+    match value {
+        Some(starts) => patterns(layout, starts, "starts"),
+        None => Ok(vec![layout.pattern(word).or_raise()?]),
     }
 }
 

@@ -1,7 +1,10 @@
 //! The library's errors as Python's exceptions.
 
+use std::io;
+use std::path::PathBuf;
+
 use inglenook::{Error, Setting};
-use pyo3::exceptions::{PyKeyboardInterrupt, PyValueError};
+use pyo3::exceptions::{PyKeyboardInterrupt, PyOSError, PyValueError};
 use pyo3::{PyErr, PyResult, import_exception};
 
 import_exception!(inglenook._results, TooLarge);
@@ -26,10 +29,21 @@ pub fn exception(error: Error) -> PyErr {
         Error::TimedOut(_) => TimedOut::new_err(message),
         Error::Interrupted => PyKeyboardInterrupt::new_err(()),
         Error::Internal(_) => InternalError::new_err(message),
-        Error::File { source, .. } | Error::Output(source) => {
-            std::io::Error::new(source.kind(), message).into()
-        }
+        Error::File { path, source } => os_error(source, Some(path), message),
+        Error::Output(source) => os_error(source, None, message),
     }
+}
+
+/// An `OSError` with its `errno`, `strerror` and `filename`, as Python's own calls raise it.
+fn os_error(cause: io::Error, path: Option<PathBuf>, message: String) -> PyErr {
+    // An error that has been given more words has kept only its kind.
+    let has_its_kind = |&code: &i32| io::Error::from_raw_os_error(code).kind() == cause.kind();
+    let Some(code) = cause.raw_os_error().or_else(|| (1..200).find(has_its_kind)) else {
+        return io::Error::new(cause.kind(), message).into();
+    };
+    let words = cause.to_string().replace(&format!(" (os error {code})"), "");
+    // On Windows the code is read from the fourth argument, which is ignored elsewhere.
+    PyOSError::new_err((code, words, path.map(PathBuf::into_os_string), code))
 }
 
 /// Lets `?` raise the library's errors.

@@ -2,13 +2,15 @@
 
 use std::path::PathBuf;
 
+use inglenook::Error;
 use inglenook::analysis::{self, Wanted};
 use inglenook::graph::Shapes;
-use inglenook::plan::{self, Method, Plan, Solver};
+use inglenook::plan::{self, Dealing, Method, Plan, Solver};
 use inglenook::puzzle::{self, Pattern, Puzzle, Wagon};
 use inglenook::report::Drawing;
-use inglenook::search;
+use inglenook::search::{self, At, Forecast};
 use inglenook::theory::Advice;
+use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyList, PyTuple};
 use serde_json::json;
@@ -17,7 +19,9 @@ use crate::arguments::{self, Any};
 use crate::errors::{OrRaise, exception, value_error};
 use crate::graph::Listing;
 use crate::job::Job;
-use crate::results::{self, from_json};
+use crate::printing::Printout;
+use crate::results::{self, from_json, make_room};
+use crate::rows;
 use crate::table::DistanceTable;
 
 /// A puzzle: so many wagons, on tracks of given lengths.
@@ -29,7 +33,7 @@ use crate::table::DistanceTable;
 /// say which wagons there are.
 #[pyclass(frozen, eq, hash, module = "inglenook")]
 #[derive(PartialEq, Hash)]
-pub struct Layout(puzzle::Layout);
+pub struct Layout(pub puzzle::Layout);
 
 impl From<puzzle::Layout> for Layout {
     fn from(layout: puzzle::Layout) -> Self {
@@ -95,14 +99,15 @@ impl Layout {
     /// by_shape adds the radius, the mean distance, the pairs at each distance and each shape's
     /// eccentricity. no_diameter gives the counts alone, with no search. checkpoint is a folder in
     /// which the work is saved, and from which it is taken up again. Past a limit, the record
-    /// attribute of TooLarge has what was found.
-    #[pyo3(signature = (*, by_shape=false, no_diameter=false, checkpoint=None, **limits))]
+    /// attribute of TooLarge has what was found. dry_run says what the job would take instead.
+    #[pyo3(signature = (*, by_shape=false, no_diameter=false, checkpoint=None, dry_run=false, **limits))]
     fn analyze<'py>(
         &self,
         py: Python<'py>,
         by_shape: bool,
         no_diameter: bool,
         checkpoint: Option<PathBuf>,
+        dry_run: bool,
         limits: Option<&Bound<PyDict>>,
     ) -> PyResult<Any<'py>> {
         let wanted = match (by_shape, no_diameter) {
@@ -111,12 +116,18 @@ impl Layout {
             (false, true) => Wanted::Counts,
             (false, false) => Wanted::Diameter,
         };
+        if dry_run {
+            let forecast = Job::new(limits)?.run(py, |control| {
+                Ok(analysis::forecast(&self.0, wanted, control)?.to_json(control))
+            })?;
+            return from_json(py, &forecast);
+        }
         let record = Job::new(limits)?.run(py, |control| {
             analysis::analyze_saving(&self.0, wanted, checkpoint.as_deref(), control)
         })?;
         let answer = from_json(py, &record.to_json())?;
         if let Some(contradiction) = record.contradiction() {
-            results::warn(py, &format!("This contradicts the paper: {contradiction}."))?;
+            results::warn(py, [format!("This contradicts the paper: {contradiction}.")])?;
         }
         let Some(limit) = record.limit else { return Ok(answer) };
         let error = exception(limit);
@@ -128,25 +139,32 @@ impl Layout {
     ///
     /// starts and goals are each a pattern, a word such as "shuffled" or "train", or a list of these
     /// for a union. By default they are every position, and the wagons in order. within stops the
-    /// search after so many moves, on a layout of any size.
-    #[pyo3(signature = (starts=None, goals=None, *, within=None, **limits))]
+    /// search after so many moves, on a layout of any size. dry_run says what a whole search would
+    /// take instead.
+    #[pyo3(signature = (starts=None, goals=None, *, within=None, dry_run=false, **limits))]
     fn distances<'py>(
         &self,
         py: Python<'py>,
         starts: Option<&Any>,
         goals: Option<&Any>,
         within: Option<&Any>,
+        dry_run: bool,
         limits: Option<&Bound<PyDict>>,
     ) -> PyResult<Any<'py>> {
         let layout = &self.0;
-        let starts = &match starts {
-            Some(starts) => arguments::patterns(layout, starts, "starts")?,
-            None => vec![Pattern::anywhere(layout)],
-        };
+        let starts = &arguments::starts(layout, starts, "anywhere")?;
         let goals = &arguments::goals(layout, goals)?;
         let within = within.map(|most| arguments::number(most, "within")).transpose()?;
+        if dry_run && within.is_some() {
+            value_error!(
+                "dry_run: what a search within so many moves takes is not known beforehand"
+            );
+        }
         let answer = Job::new(limits)?.run(py, |control| {
             Ok(match within {
+                _ if dry_run => {
+                    Forecast::of_distances(layout, starts, goals, control)?.to_json(control)
+                }
                 Some(most) => search::distances_within(layout, starts, goals, most, control)?
                     .to_json(starts, goals),
                 None => search::distances(layout, starts, goals, control)?.to_json(starts, goals),
@@ -155,18 +173,64 @@ impl Layout {
         from_json(py, &answer)
     }
 
+    /// A dict of start and moves for each start, nearest first. moves is None where there is no way.
+    ///
+    /// at keeps only those that need so many moves, or with "worst" the hardest. The rest is as for
+    /// distances.
+    #[pyo3(signature = (starts=None, goals=None, *, at=None, within=None, **limits))]
+    fn each<'py>(
+        &self,
+        py: Python<'py>,
+        starts: Option<&Any>,
+        goals: Option<&Any>,
+        at: Option<&Any>,
+        within: Option<&Any>,
+        limits: Option<&Bound<PyDict>>,
+    ) -> PyResult<Bound<'py, PyList>> {
+        let layout = &self.0;
+        let starts = &arguments::starts(layout, starts, "anywhere")?;
+        let goals = &arguments::goals(layout, goals)?;
+        let at = at.map_or(Ok(At::Every), |at| at.to_string().parse());
+        let at = at.map_err(|error| error.within("at")).or_raise()?;
+        let within = within.map(|most| arguments::number(most, "within")).transpose()?;
+        let (mut found, mut bytes) = (Vec::new(), 0);
+        Job::new(limits)?.run(py, |control| {
+            let mut keep = |start: &puzzle::Position, moves| {
+                let start = start.to_string();
+                make_room(&mut bytes, &start, control, "ask for fewer with `at`, or use table")?;
+                found.push((start, moves));
+                Ok(())
+            };
+            let Some(most) = within else {
+                return search::each_start(layout, starts, goals, at, control, keep);
+            };
+            let keep = |start: &puzzle::Position, moves| keep(start, Some(moves));
+            search::each_start_within(layout, starts, goals, at.within(most)?, control, keep)
+        })?;
+        let rows = PyList::empty(py);
+        for (start, moves) in found {
+            py.check_signals()?;
+            let row = PyDict::new(py);
+            row.set_item(intern!(py, "start"), start)?;
+            row.set_item(intern!(py, "moves"), moves)?;
+            rows.append(row)?;
+        }
+        Ok(rows)
+    }
+
     /// Searches once from the goals, so that every position's distance is then a lookup.
     #[pyo3(signature = (goals=None, **limits))]
-    fn table(
+    fn table<'py>(
         &self,
-        py: Python,
+        py: Python<'py>,
         goals: Option<&Any>,
         limits: Option<&Bound<PyDict>>,
-    ) -> PyResult<DistanceTable> {
+    ) -> PyResult<Bound<'py, DistanceTable>> {
         let goals = arguments::goals(&self.0, goals)?;
-        Job::new(limits)?.run(py, |control| {
+        let table = Job::new(limits)?.run(py, |control| {
             Ok(DistanceTable::new(search::DistanceTable::new(&self.0, &goals, control)?, control))
-        })
+        })?;
+        table.register(py)
     }
 
     /// A plan from start to one of the goals. Its keys moves and plan are None if there is none.
@@ -207,6 +271,88 @@ impl Layout {
         py.import("inglenook._results")?.call_method1("Solution", (answer, draw))
     }
 
+    /// Every shortest plan from start to one of the goals, or the first limit of them.
+    #[pyo3(signature = (start, goals=None, *, limit=None, **limits))]
+    fn plans(
+        &self,
+        start: &Any,
+        goals: Option<&Any>,
+        limit: Option<&Any>,
+        limits: Option<&Bound<PyDict>>,
+    ) -> PyResult<Vec<String>> {
+        let goals = arguments::goals(&self.0, goals)?;
+        let from = arguments::start(&self.0, start, &goals)?;
+        let limit = limit.map_or(Ok(usize::MAX), |limit| arguments::number(limit, "limit"))?;
+        let (mut plans, mut bytes) = (Vec::new(), 0);
+        Job::new(limits)?.run(start.py(), |control| {
+            let listed = Solver::new(&self.0, &goals, control)?.each(&from, |plan| {
+                plans.push(plan.to_string());
+                make_room(&mut bytes, &plans[plans.len() - 1], control, "give a `limit`")?;
+                if plans.len() < limit { Ok(()) } else { Err(Error::Interrupted) }
+            });
+            if plans.len() < limit { listed } else { Ok(()) }
+        })?;
+        plans.truncate(limit);
+        Ok(plans)
+    }
+
+    /// A deck of different puzzles, as a list of dicts of from, to and moves.
+    ///
+    /// goals is one pattern, or "random" for a train that each card draws for itself. moves is a number,
+    /// a range, or text such as "12..17". With chain, each card starts where the plan of the one
+    /// before ends. answers adds each plan. Without a seed the deck is a new one, and its attribute
+    /// seed deals it again. out is a file that ends in .pdf, .svg or .csv, and paper is "a4" or
+    /// "letter".
+    #[pyo3(signature = (
+        starts=None, goals=None, *, moves=None, count=10, seed=None, chain=false, answers=false,
+        out=None, paper="a4", **limits
+    ))]
+    #[expect(clippy::too_many_arguments, reason = "they are Python's keywords")]
+    fn deal<'py>(
+        &self,
+        py: Python<'py>,
+        starts: Option<&Any>,
+        goals: Option<&Any>,
+        moves: Option<&Any>,
+        count: i64,
+        seed: Option<&Any>,
+        chain: bool,
+        answers: bool,
+        out: Option<PathBuf>,
+        paper: &str,
+        limits: Option<&Bound<PyDict>>,
+    ) -> PyResult<Any<'py>> {
+        let layout = &self.0;
+        let goal = match goals {
+            Some(goal) if arguments::text(goal)?.is_some_and(plan::is_random) => None,
+            Some(goal) => match &arguments::patterns(layout, goal, "goals")?[..] {
+                [goal] => Some(goal.clone()),
+                _ => value_error!("goals: a deck has only one"),
+            },
+            None => Some(puzzle::Set::Train.pattern(layout).or_raise()?),
+        };
+        let Ok(count @ 1..) = usize::try_from(count) else {
+            value_error!("count: it is 1 or more")
+        };
+        let seed = seed.map(|seed| arguments::number(seed, "seed")).transpose()?;
+        let seed = seed.map_or_else(plan::new_seed, |seed| seed as u64);
+        let starts = arguments::starts(layout, starts, "shuffled")?;
+        let moves = moves.map_or(Ok(1..=usize::MAX), arguments::moves)?;
+        let dealing = Dealing { starts, goal, moves, count, seed, chain, answers };
+        let printout =
+            out.as_deref().map(|path| Printout::new(path, &["pdf", "svg", "csv"], paper));
+        let printout = printout.transpose().or_raise()?;
+        let deck = Job::new(limits)?.run(py, |control| {
+            let deck = dealing.deal(layout, control)?;
+            printout.iter().try_for_each(|printout| printout.deck(&deck, control))?;
+            Ok(deck)
+        })?;
+        results::warn(py, deck.remark())?;
+        let mut text = Vec::new();
+        deck.write_csv(&mut text).or_raise()?;
+        py.import("inglenook._results")?.call_method1("Deck", (rows::from_csv(py, &text)?, seed))
+    }
+
     /// Plays a plan by the rules alone, and gives its moves and its end.
     ///
     /// An illegal move raises ValueError. With goals, the key reached says whether the end is one.
@@ -229,22 +375,41 @@ impl Layout {
         from_json(start.py(), &answer)
     }
 
-    /// An SVG picture of the tracks at the start, and after each move of a plan.
-    #[pyo3(signature = (start, plan="", goals=None))]
-    fn draw(&self, start: &Any, plan: &str, goals: Option<&Any>) -> PyResult<String> {
+    /// The tracks at the start and after each move of a plan, as SVG text that draws itself in a
+    /// notebook.
+    ///
+    /// out is a file that ends in .pdf, .svg or .tex, and paper is "a4" or "letter".
+    #[pyo3(signature = (start, plan="", goals=None, *, out=None, paper="a4"))]
+    fn draw<'py>(
+        &self,
+        start: &Any<'py>,
+        plan: &str,
+        goals: Option<&Any>,
+        out: Option<PathBuf>,
+        paper: &str,
+    ) -> PyResult<Any<'py>> {
         let goals = goals.map(|goals| arguments::patterns(&self.0, goals, "goals")).transpose()?;
         let goals = goals.unwrap_or_default();
         let from = arguments::start(&self.0, start, &goals)?;
         let mut svg = Vec::new();
-        let mut draw =
-            || Drawing::new(&self.0, &from, &plan.parse()?)?.with_goal(&goals)?.write_svg(&mut svg);
-        start.py().detach(&mut draw).or_raise()?;
-        Ok(String::from_utf8(svg)?)
+        Job::default().run(start.py(), |control| {
+            let drawing = Drawing::new(&self.0, &from, &plan.parse()?)?.with_goal(&goals)?;
+            if let Some(path) = &out {
+                Printout::new(path, &["pdf", "svg", "tex"], paper)?.plan(&drawing, control)?;
+            }
+            drawing.write_svg(&mut svg)
+        })?;
+        start.py().import("inglenook._results")?.call_method1("Svg", (String::from_utf8(svg)?,))
     }
 
     /// The start that the command line draws with this seed.
     fn random(&self, seed: &Any) -> PyResult<String> {
         Ok(plan::deal(&self.0, arguments::number(seed, "seed")? as u64).to_string())
+    }
+
+    /// The goal that the command line draws with this seed: a train whose wagons come from a bag.
+    fn random_train(&self, seed: &Any) -> PyResult<String> {
+        Ok(plan::draw_train(&self.0, arguments::number(seed, "seed")? as u64).to_string())
     }
 
     /// A position in the spaced form, such as "1 6 | | 4 7 8 | 2 3 5".

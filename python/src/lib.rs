@@ -7,9 +7,12 @@ mod arguments;
 mod results;
 
 mod job;
+mod printing;
+mod rows;
 
 mod graph;
 mod layout;
+mod reports;
 mod sweep;
 mod table;
 
@@ -17,6 +20,8 @@ mod table;
 mod _native {
     use pyo3::prelude::*;
 
+    #[pymodule_export]
+    use super::reports::{plot, table, verify};
     #[pymodule_export]
     use super::{layout::Layout, layout::design, sweep::sweep, table::DistanceTable};
 

@@ -3,6 +3,7 @@
 use std::ffi::CString;
 
 use inglenook::puzzle::Position;
+use inglenook::{Control, Error};
 use num_bigint::BigUint;
 use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::PyRuntimeWarning;
@@ -25,9 +26,27 @@ pub fn check_size(written: usize, list: &str) -> PyResult<()> {
     Ok(())
 }
 
-/// Issues a `RuntimeWarning`, for what the command line says on standard error.
-pub fn warn(py: Python, message: &str) -> PyResult<()> {
-    PyErr::warn(py, &py.get_type::<PyRuntimeWarning>(), &CString::new(message)?, 1)
+/// Issues a `RuntimeWarning` for each thing that the command line says on standard error.
+pub fn warn(py: Python, remarks: impl IntoIterator<Item: AsRef<str>>) -> PyResult<()> {
+    let category = py.get_type::<PyRuntimeWarning>();
+    let mut remarks = remarks.into_iter();
+    remarks.try_for_each(|remark| PyErr::warn(py, &category, &CString::new(remark.as_ref())?, 1))
+}
+
+/// Refuses a list of texts that has outgrown the memory. `bytes` is its size so far, to which
+/// `text` is added.
+pub fn make_room(
+    bytes: &mut u64,
+    text: &str,
+    control: &Control,
+    advice: &str,
+) -> inglenook::Result<()> {
+    // The text is held by Rust and by Python, which may put it in a dict of its own.
+    *bytes += 350 + 2 * text.len() as u64;
+    if *bytes > control.memory() {
+        return Err(Error::TooLarge(format!("the list has outgrown `memory`; {advice}")));
+    }
+    Ok(())
 }
 
 /// What `json.loads` would give, but for integers of any length: it refuses those past 4,300 digits.

@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use inglenook::Error;
-use inglenook::sweep::{Experiment, Grid, Headway, Watcher};
+use inglenook::sweep::{Experiment, Grid, Headway, Sweep, Watcher};
+use inglenook::{Error, puzzle};
 use itertools::Itertools;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
@@ -12,24 +12,30 @@ use serde_json::json;
 use crate::arguments::{self, Any};
 use crate::errors::{OrRaise, value_error};
 use crate::job::{Job, Reporter, duration};
+use crate::layout::Layout;
 use crate::results::{from_json, warn};
+use crate::rows;
 
 /// Analyses a grid of layouts, and gives the table as a list of dicts, for pandas.DataFrame.
 ///
-/// The keys are those of an experiment file, and win over the file if there is one: wagons,
+/// experiment is a file, or a list of layouts. The keys are those of such a file, and win: wagons,
 /// headshunt, s, sidings and piles as ranges such as "2..9" or "w,w,1", and only, sample, seed,
 /// no_diameter, by_shape, shard, timings and out. starts or goals makes it a table of worst cases.
 /// With out, each row goes to that CSV file as it is finished, and the same call goes on from there.
-/// time_limit is for each layout.
+/// time_limit is for each layout. dry_run lists the layouts, with what each would take.
 #[pyfunction]
-#[pyo3(signature = (experiment=None, **keys))]
+#[pyo3(signature = (experiment=None, *, dry_run=false, **keys))]
 pub fn sweep<'py>(
     py: Python<'py>,
-    experiment: Option<PathBuf>,
+    experiment: Option<&Any>,
+    dry_run: bool,
     keys: Option<&Bound<PyDict>>,
 ) -> PyResult<Any<'py>> {
     let mut experiment = match experiment {
-        Some(path) => Experiment::read(&path).or_raise()?,
+        Some(given) => match given.extract::<PathBuf>() {
+            Ok(path) => Experiment::read(&path).or_raise()?,
+            Err(_) => Experiment { grids: grids(given)?, ..Experiment::default() },
+        },
         None => Experiment { grids: vec![Grid::default()], ..Experiment::default() },
     };
     let limits = PyDict::new(py);
@@ -39,6 +45,7 @@ pub fn sweep<'py>(
         match key.as_str() {
             "out" => experiment.out = Some(value.extract()?),
             "timings" => experiment.timings = Some(value.extract()?),
+            "checkpoint" => experiment.checkpoint = Some(value.extract()?),
             "shard" => experiment.shard = Some(typed(&value, &key)?.parse().or_raise()?),
             "time_limit" => experiment.time_limit = Some(duration(&value)?),
             "threads" | "memory" | "engine" | "progress" => limits.set_item(&key, value)?,
@@ -61,13 +68,47 @@ pub fn sweep<'py>(
         experiment.overrule(&read_grid(&grid)?).or_raise()?;
     }
 
+    if dry_run {
+        let mut text = Vec::new();
+        Job::new(Some(&limits))?.run(py, |control| {
+            let control = experiment.control(control);
+            Sweep::new(&experiment, &control)?.write_sizes(&control, &mut text)
+        })?;
+        return rows::from_csv(py, &text);
+    }
     let table = Job::new(Some(&limits))?.run_reporting(py, |control, reporter| {
         experiment.run_with_files(&control, &mut &*reporter)
     })?;
-    for remark in [table.left_out(), &table.faults(), &table.contradictions()].concat() {
-        warn(py, &remark)?;
-    }
+    warn(py, [table.left_out(), &table.faults(), &table.contradictions()].concat())?;
     from_json(py, &table.to_json())
+}
+
+/// A grid for each of some layouts.
+fn grids(layouts: &Any) -> PyResult<Vec<Grid>> {
+    let layouts = arguments::items(layouts, "experiment")?;
+    if layouts.is_empty() {
+        value_error!("experiment: the list has no layout");
+    }
+    layouts.iter().map(|layout| grid_of(&layout.cast::<Layout>()?.get().0)).collect()
+}
+
+fn grid_of(layout: &puzzle::Layout) -> PyResult<Grid> {
+    let mut keys = toml::Table::new();
+    let mut set =
+        |key: &str, numbers: &[usize]| keys.insert(key.into(), numbers.iter().join(",").into());
+    set("wagons", &[layout.wagons()]);
+    set(if layout.headshunt().is_some() { "sidings" } else { "piles" }, layout.sidings());
+    if let Some(headshunt) = layout.headshunt() {
+        set("headshunt", &[headshunt]);
+    }
+    if layout.has_alike() {
+        let colours = layout.colours();
+        if layout.clone().with_colours(colours.len()).or_raise()?.colours() != colours {
+            value_error!("{layout}: a table can have alike wagons only as `colours` shares them");
+        }
+        set("colours", &[colours.len()]);
+    }
+    read_grid(&keys)
 }
 
 /// A value as it would be typed after its flag.

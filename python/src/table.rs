@@ -7,14 +7,15 @@ use itertools::Itertools;
 use numpy::{
     PyArray1, PyArray2, PyArrayDescrMethods, PyArrayMethods, PyUntypedArray, PyUntypedArrayMethods,
 };
+use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
-use pyo3::types::PySlice;
+use pyo3::types::{PySlice, PyTuple};
 use rayon::prelude::*;
 
 use crate::arguments::{self, Any};
 use crate::errors::{OrRaise, value_error};
 use crate::layout::Layout;
-use crate::results::integer;
+use crate::results::{integer, tracks};
 
 /// How many wagons are looked up between two looks for Ctrl-C.
 const WAGONS_AT_ONCE: usize = 1 << 19;
@@ -27,7 +28,10 @@ type Distances<'py> = Bound<'py, PyArray1<i32>>;
 /// Every position's distance from a set of goals, made by Layout.table.
 ///
 /// table[position] is the fewest moves to a goal, or None where there is no way.
-#[pyclass(frozen, mapping, module = "inglenook")]
+///
+/// A pickle holds only the layout and the goals. A process that lacks the table searches again,
+/// once for all the pickles of it that come in a row.
+#[pyclass(frozen, mapping, weakref, module = "inglenook")]
 pub struct DistanceTable {
     table: search::DistanceTable,
     /// The threads and the memory that the table was made with.
@@ -151,6 +155,12 @@ impl DistanceTable {
         Ok((orders, distances))
     }
 
+    /// For pickle and copy.
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Any<'py>, (Any<'py>, usize))> {
+        let find = py.import("inglenook._results")?.getattr("find_table")?;
+        Ok((find, (self.question(py)?, self.threads)))
+    }
+
     fn __repr__(&self) -> String {
         format!("<inglenook.DistanceTable of {} to {:?}>", self.table.layout(), self.goals())
     }
@@ -159,6 +169,24 @@ impl DistanceTable {
 impl DistanceTable {
     pub fn new(table: search::DistanceTable, control: &Control) -> Self {
         Self { table, threads: control.threads(), memory: control.memory() }
+    }
+
+    /// Hands the table to Python, where a pickle of it can find it, even after a fork.
+    pub fn register(self, py: Python) -> PyResult<Bound<Self>> {
+        let question = self.question(py)?;
+        let table = Bound::new(py, self)?;
+        py.import("inglenook._results")?.getattr("tables")?.set_item(question, &table)?;
+        Ok(table)
+    }
+
+    /// The layout and the goals. A position goes as numbers, which tell even alike wagons apart.
+    fn question<'py>(&self, py: Python<'py>) -> PyResult<Any<'py>> {
+        let goal = |goal: &Pattern| match goal.as_position() {
+            Some(position) => Ok(tracks(py, &position)?.into_any()),
+            None => goal.to_string().into_bound_py_any(py),
+        };
+        let goals: Vec<Any> = self.table.goals().iter().map(goal).try_collect()?;
+        (self.layout(), PyTuple::new(py, goals)?).into_bound_py_any(py)
     }
 
     /// A new pool for each call, since threads do not survive a fork.

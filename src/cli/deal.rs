@@ -4,12 +4,12 @@ use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use inglenook::Result;
-use inglenook::plan::{Dealing, parse_moves};
+use inglenook::plan::{Dealing, is_random, parse_moves};
 use inglenook::report::{Drawing, print_cards, write_cards};
 
 use super::options::{LayoutArgs, SearchArgs, patterns};
 use super::printing::PrintArgs;
-use super::solve::{is_random, seed_or_new};
+use super::solve::seed_or_new;
 use super::{Answer, Out, output};
 
 /// Deal a deck of puzzles of a chosen difficulty

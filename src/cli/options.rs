@@ -5,6 +5,7 @@ use std::str::FromStr;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use inglenook::control::{MAX_THREADS, parse_memory};
+use inglenook::plan::is_random;
 use inglenook::puzzle::{Description, Layout, Pattern, parse_capacities};
 use inglenook::{Control, Engine, Error, Result};
 
@@ -79,7 +80,7 @@ impl LayoutArgs {
     /// wagons itself. Standard error then says how it was read.
     pub fn layout_for_start(&self, place: impl Display, start: &str) -> Result<Layout> {
         let description = self.description();
-        if start.trim().eq_ignore_ascii_case("random") || !description.leaves_wagons_to(start) {
+        if is_random(start) || !description.leaves_wagons_to(start) {
             return description.layout();
         }
         // A fault of the tracks is not the start's.

@@ -68,9 +68,7 @@ impl Args {
                 Format::Csv => crosstab.csv(),
                 Format::Bfile => {
                     let bfile = crosstab.bfile()?;
-                    let column = &tabulation.columns;
-                    let stop = |index| format!("the b-file stops before {column} = {index}, whose term is missing or not known exactly");
-                    remarks.extend(bfile.stops_before.map(stop));
+                    remarks.extend(bfile.remark(&tabulation.columns));
                     bfile.text
                 }
             };

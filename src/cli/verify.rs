@@ -89,10 +89,8 @@ impl Args {
     fn selected<'a>(&self, tables: &'a [Table]) -> Result<Vec<&'a Row>> {
         let mut selected = Vec::new();
         for (table, path) in tables.iter().zip(&self.tables) {
-            let rows = table.rows().collect_vec();
-            let places = table.to_sheet().select(&self.conditions);
-            let places = places.map_err(|error| error.within(path.display()))?;
-            selected.extend(places.into_iter().map(|place| rows[place]));
+            let rows = table.select(&self.conditions);
+            selected.extend(rows.map_err(|error| error.within(path.display()))?);
         }
         Ok(selected)
     }

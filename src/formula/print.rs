@@ -15,6 +15,7 @@ pub(super) struct Style {
     gap: &'static str,
     ceil: [&'static str; 2],
     floor: [&'static str; 2],
+    root: [&'static str; 2],
     /// A constant, a variable or a function.
     word: fn(&str) -> String,
     /// An exponent, which is printed already.
@@ -28,6 +29,7 @@ pub(super) const UNICODE: Style = Style {
     gap: " ",
     ceil: ["⌈", "⌉"],
     floor: ["⌊", "⌋"],
+    root: ["sqrt(", ")"],
     word: |word| if word == "pi" { "π".into() } else { word.replace('_', " ") },
     raised: |exponent| {
         let digits = exponent.chars().map(|c| Some(SUPERSCRIPTS[c.to_digit(10)? as usize]));
@@ -42,6 +44,7 @@ const LATEX: Style = Style {
     gap: r"\,",
     ceil: [r"\lceil ", r" \rceil"],
     floor: [r"\lfloor ", r" \rfloor"],
+    root: [r"\sqrt{", "}"],
     word: |word| match word {
         "pi" | "exp" | "ln" | "log" | "max" | "min" => format!(r"\{word}"),
         "log2" | "log10" => format!(r"\log_{{{}}}", &word[3..]),
@@ -77,6 +80,7 @@ impl Style {
             Formula::Call(function, argument) => match (function.name, self.print(argument)) {
                 ("ceil", argument) => self.ceil.join(&argument),
                 ("floor", argument) => self.floor.join(&argument),
+                ("sqrt", argument) => self.root.join(&argument),
                 (name, argument) => format!("{}({argument})", (self.word)(name)),
             },
             Formula::Extreme(extreme, arguments) => {

@@ -3,6 +3,16 @@
 use super::sample::below;
 use crate::puzzle::{Layout, Position, Puzzle, Wagon};
 
+/// Whether `text` is the word that asks for a start or a goal to be drawn.
+pub fn is_random(text: &str) -> bool {
+    text.trim().eq_ignore_ascii_case("random")
+}
+
+/// A seed for one who has given none, short enough to be typed again.
+pub fn new_seed() -> u64 {
+    fastrand::u64(..1_000_000_000)
+}
+
 /// Shuffles the wagons, and deals each to a random siding or pile that has room. As at the start
 /// of a game, the headshunt gets only those that fit nowhere else. A seed fixes the result.
 ///

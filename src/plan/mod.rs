@@ -32,7 +32,7 @@ mod solve;
 mod tidy;
 
 pub use compare::{Score, compare};
-pub use deal::deal;
+pub use deal::{deal, is_random, new_seed};
 pub use deck::{Card, Dealing, Deck, MAX_DECK, parse_moves};
 pub use game::draw_train;
 pub use list::List;

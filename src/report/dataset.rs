@@ -1,10 +1,13 @@
 //! The tables from which plots and tables for a paper are made.
 
-use std::path::Path;
+use std::borrow::Cow;
+use std::path::{Path, PathBuf};
+
+use itertools::Itertools;
 
 use crate::error::{Error, Result};
 use crate::sheet::Sheet;
-use crate::sweep::Table;
+use crate::sweep::{Kind, Table};
 
 /// A sweep's table, or any other.
 #[derive(Clone, Debug)]
@@ -16,18 +19,50 @@ pub enum Dataset {
 }
 
 impl Dataset {
-    /// Reads a CSV file. Unless it is a sweep's table, its header is the line with these `columns`,
-    /// or failing that with the first of them, since the others may be formulas.
+    /// Reads a CSV file, as [`parse`](Self::parse) reads its bytes.
     pub fn read(path: &Path, columns: &[&str]) -> Result<Self> {
         let bytes = std::fs::read(path).map_err(Error::file(path))?;
-        let read = Table::parse_if_any(&bytes).and_then(|table| match table {
+        Self::parse(&bytes, columns).map_err(|error| error.within(path.display()))
+    }
+
+    /// Reads some files, and names each by as little of its path as tells them apart.
+    pub fn read_named(paths: &[PathBuf], columns: &[&str]) -> Result<Vec<(String, Self)>> {
+        Table::check_files(paths)?;
+        let stems_differ = paths.iter().map(|path| path.file_stem()).all_unique();
+        let read = |path: &PathBuf| {
+            let name = path.file_stem().filter(|_| stems_differ).unwrap_or(path.as_ref());
+            Ok((name.to_string_lossy().into_owned(), Self::read(path, columns)?))
+        };
+        paths.iter().map(read).collect()
+    }
+
+    /// Unless this is a sweep's table, its header is the line with these `columns`, or failing that
+    /// with the first of them, since the others may be formulas.
+    pub fn parse(bytes: &[u8], columns: &[&str]) -> Result<Self> {
+        let sought = if Sheet::has_header(bytes, columns) { columns.len() } else { 1 };
+        match Table::parse_if_any(bytes)? {
             Some(table) => Ok(Self::Sweep(table)),
-            None if Sheet::has_header(&bytes, columns) => {
-                Sheet::parse(&bytes, columns).map(Self::Other)
-            }
-            None => Sheet::parse(&bytes, &columns[..columns.len().min(1)]).map(Self::Other),
-        });
-        read.map_err(|error| error.within(path.display()))
+            None => Sheet::parse(bytes, &columns[..sought.min(columns.len())]).map(Self::Other),
+        }
+    }
+
+    /// The column that is shown unless another is asked for.
+    pub fn main_value(&self) -> &'static str {
+        match self.sweep().map(Table::kind) {
+            Some(Kind::WorstCases) => "worst",
+            _ => "diameter",
+        }
+    }
+
+    /// For each kind of sweep's table, the union of those among `datasets`, in which their rows are
+    /// held against each other.
+    pub fn unions<'a>(datasets: impl IntoIterator<Item = &'a Self>) -> Result<Vec<Cow<'a, Table>>> {
+        let sweeps = datasets.into_iter().filter_map(Self::sweep).collect_vec();
+        let of_kind = |kind| sweeps.iter().copied().filter(|it| it.kind() == kind).collect_vec();
+        [Kind::Diameters, Kind::WorstCases]
+            .map(|it| Table::union_of(&of_kind(it)))
+            .into_iter()
+            .collect()
     }
 
     /// The table, if it is a sweep's.

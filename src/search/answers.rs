@@ -1,10 +1,14 @@
 //! What a search finds.
 
+use std::ops::RangeInclusive;
+use std::str::FromStr;
+
 use num_bigint::BigUint;
 
 use super::by_shape::ByShape;
 use super::mean::Mean;
-use crate::error::Error;
+use crate::Setting;
+use crate::error::{Error, Result, bad_input};
 use crate::puzzle::Position;
 
 /// How many of the hardest starts are kept.
@@ -47,6 +51,35 @@ pub enum At {
     Moves(usize),
     /// Those that need the most moves. This takes two searches.
     Worst,
+}
+
+impl At {
+    /// The moves of these starts, for a search that stops after `most`.
+    pub fn within(self, most: usize) -> Result<RangeInclusive<usize>> {
+        match self {
+            Self::Every => Ok(0..=most),
+            Self::Moves(moves) if moves <= most => Ok(moves..=moves),
+            Self::Moves(_) | Self::Worst => {
+                bad_input!(
+                    "{}: with {} {most}, give a number up to {most}",
+                    Setting::At,
+                    Setting::Within
+                )
+            }
+        }
+    }
+}
+
+impl FromStr for At {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        match text.trim().parse() {
+            Ok(moves) => Ok(Self::Moves(moves)),
+            Err(_) if text.trim().eq_ignore_ascii_case("worst") => Ok(Self::Worst),
+            Err(_) => bad_input!("give a number of moves, or the word worst"),
+        }
+    }
 }
 
 impl From<Option<usize>> for At {

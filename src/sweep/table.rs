@@ -252,7 +252,13 @@ impl Table {
         self.excerpt(|_| true)
     }
 
-    /// The same, with the computed columns that are not `wanted` left empty.
+    /// The rows that meet every [condition](Sheet::select).
+    pub fn select(&self, conditions: &[String]) -> Result<Vec<&Row>> {
+        let rows = self.rows().collect_vec();
+        Ok(self.to_sheet().select(conditions)?.into_iter().map(|place| rows[place]).collect())
+    }
+
+    /// The table as a sheet, with the computed columns that are not `wanted` left empty.
     pub(crate) fn excerpt(&self, wanted: impl Fn(&str) -> bool) -> Sheet {
         Sheet::new(self.headings(), self.lines(self.rows(), wanted))
     }

@@ -7,7 +7,7 @@ mod list;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use inglenook::plan::{self, Method, Outcome, Solver};
+use inglenook::plan::{self, Method, Outcome, Solver, is_random};
 use inglenook::puzzle::{Layout, Pattern, Position};
 use inglenook::report::Drawing;
 use inglenook::{Control, Error, Result};
@@ -257,14 +257,10 @@ impl Args {
     }
 }
 
-pub fn is_random(text: &str) -> bool {
-    text.trim().eq_ignore_ascii_case("random")
-}
-
 /// The seed that was given, or a new one, which is shown so that `what` can be drawn again.
 pub fn seed_or_new(seed: Option<u64>, what: &str) -> u64 {
     seed.unwrap_or_else(|| {
-        let seed = fastrand::u64(..1_000_000_000);
+        let seed = plan::new_seed();
         note(format_args!("--seed {seed} draws this {what} again"));
         seed
     })

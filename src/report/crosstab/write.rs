@@ -18,6 +18,16 @@ pub struct BFile {
     pub stops_before: Option<String>,
 }
 
+impl BFile {
+    /// Why it stops early, if it does. Its indices are the values of `column`.
+    pub fn remark(&self, column: &str) -> Option<String> {
+        let index = self.stops_before.as_ref()?;
+        Some(format!(
+            "the b-file stops before {column} = {index}, whose term is missing or not known exactly"
+        ))
+    }
+}
+
 impl Cell {
     fn text(&self) -> String {
         match self {
