@@ -67,6 +67,7 @@ settings! {
     Problems = "problems",
     Rows = "rows",
     Sample = "sample",
+    Scratch = "scratch",
     Seed = "seed",
     Shard = "shard",
     SidingCount = "s",

@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// Windows' codes for "access denied", and for a file of which another program has claimed the
 /// whole, or a part.
@@ -70,6 +70,72 @@ pub fn address_limit() -> Option<u64> {
     }
     #[cfg(not(target_os = "linux"))]
     None
+}
+
+/// The folders in which large temporary files belong, the best first. On Unix that is not `/tmp`,
+/// which is often small, or in memory.
+pub fn temporary_folders() -> Vec<PathBuf> {
+    let last = if cfg!(windows) { std::env::temp_dir() } else { "/var/tmp".into() };
+    std::env::var_os("TMPDIR").map(PathBuf::from).into_iter().chain([last]).collect()
+}
+
+/// Whether a folder's file system lives in memory. Only Linux has such as a rule, and tells.
+#[cfg_attr(not(target_os = "linux"), expect(unused_variables))]
+pub fn is_in_memory(folder: &Path) -> bool {
+    #[cfg(target_os = "linux")]
+    {
+        const TMPFS: u32 = 0x0102_1994;
+        const RAMFS: u32 = 0x8584_58f6;
+        rustix::fs::statfs(folder).is_ok_and(|it| matches!(it.f_type as u32, TMPFS | RAMFS))
+    }
+    #[cfg(not(target_os = "linux"))]
+    false
+}
+
+/// A file in `folder` that goes with the process, however that ends. It bypasses the system's cache
+/// where the volume allows, so it must be used in whole blocks of 4,096 bytes, from memory that
+/// starts on one.
+pub fn scratch_file(folder: &Path) -> io::Result<File> {
+    #[cfg(unix)]
+    {
+        let file = tempfile::tempfile_in(folder)?;
+        #[cfg(target_os = "linux")]
+        let _ = rustix::fs::fcntl_setfl(&file, rustix::fs::OFlags::DIRECT);
+        #[cfg(target_vendor = "apple")]
+        let _ = rustix::fs::fcntl_nocache(&file, true);
+        Ok(file)
+    }
+    #[cfg(windows)]
+    {
+        use std::os::windows::fs::OpenOptionsExt;
+        const DELETE_ON_CLOSE: u32 = 0x0400_0000;
+        const NO_BUFFERING: u32 = 0x2000_0000;
+        let mut options = File::options();
+        options
+            .read(true)
+            .write(true)
+            .create_new(true)
+            .custom_flags(DELETE_ON_CLOSE | NO_BUFFERING);
+        let file =
+            tempfile::Builder::new().disable_cleanup(true).make_in(folder, |it| options.open(it));
+        Ok(file?.into_file())
+    }
+}
+
+/// Reads some bytes from a place in a file. Threads may do so side by side.
+pub fn read_at(file: &File, bytes: &mut [u8], place: u64) -> io::Result<usize> {
+    #[cfg(unix)]
+    return std::os::unix::fs::FileExt::read_at(file, bytes, place);
+    #[cfg(windows)]
+    return std::os::windows::fs::FileExt::seek_read(file, bytes, place);
+}
+
+/// The same for writing.
+pub fn write_at(file: &File, bytes: &[u8], place: u64) -> io::Result<usize> {
+    #[cfg(unix)]
+    return std::os::unix::fs::FileExt::write_at(file, bytes, place);
+    #[cfg(windows)]
+    return std::os::windows::fs::FileExt::seek_write(file, bytes, place);
 }
 
 #[cfg(unix)]

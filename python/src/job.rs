@@ -1,5 +1,6 @@
 //! Running a long call on other threads, while Python's own waits for Ctrl-C and shows progress.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
@@ -72,7 +73,9 @@ impl Job {
         let mut job = Self::default();
         for (key, value) in limits.into_iter().flatten() {
             let key: String = key.extract()?;
-            if !["threads", "memory", "time_limit", "progress", "engine"].contains(&key.as_str()) {
+            if !["threads", "memory", "scratch", "time_limit", "progress", "engine"]
+                .contains(&key.as_str())
+            {
                 return Err(PyTypeError::new_err(format!("unexpected keyword argument '{key}'")));
             }
             if !value.is_none() {
@@ -92,6 +95,11 @@ impl Job {
             "memory" => {
                 let bytes = parse_memory(value.str()?.to_str()?).map_err(|error| error.within(key));
                 self.control = self.control.with_memory(bytes.or_raise()?);
+            }
+            "scratch" => {
+                let folder: PathBuf = value.extract()?;
+                let Ok(scratch) = folder.to_string_lossy().parse();
+                self.control = self.control.with_scratch(scratch).or_raise()?;
             }
             "time_limit" => self.control = self.control.with_time_limit(duration(value)?),
             "engine" => match serde_json::from_value::<Engine>(value.extract::<String>()?.into()) {

@@ -143,7 +143,7 @@ impl<'a> Proof<'a> {
             })?;
             balls.grow(control)?;
             let fraction = 1.0 - open as f64 / self.graph.len() as f64;
-            let stage = Stage { part: 1, parts: 1, open, at_least: self.longest as usize };
+            let stage = Stage { open, at_least: self.longest as usize };
             let progress = Progress::new(self.searches + 1, radius as usize + 1, fraction);
             control.report(Progress { diameter: Some(stage), ..progress });
         }

@@ -248,11 +248,9 @@ pub fn forecast(layout: &Layout, wanted: Wanted, control: &Control) -> Result<Fo
         return job.forecast(layout, control);
     }
     let work = LoopGroup::work(layout).ok().filter(|&work| work <= MAX_LOOP_WORK);
-    let cost = work.zip(LoopGroup::bytes(layout).ok()).map(|(work, memory)| Cost {
-        memory,
-        parts: 1,
-        seconds: work as f64 / LOOP_STEPS_A_SECOND,
-    });
+    let cost = work
+        .zip(LoopGroup::bytes(layout).ok())
+        .map(|(work, memory)| Cost::in_memory(memory, work as f64 / LOOP_STEPS_A_SECOND));
     let fits = cost.is_some_and(|cost| cost.memory <= control.memory().into());
     Ok(Forecast { positions: Counts::by_names(layout)?.positions, fits, cost })
 }

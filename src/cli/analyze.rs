@@ -8,7 +8,7 @@ use inglenook::analysis::{Record, Wanted, analyze_saving, forecast};
 use inglenook::search::ByShape;
 use itertools::Itertools;
 
-use super::options::{LayoutArgs, SearchArgs};
+use super::options::{LayoutArgs, ScratchArgs, SearchArgs};
 use super::output::{self, Format};
 use super::{Answer, Out, progress};
 
@@ -27,7 +27,7 @@ pub struct Args {
     /// Save the work in this folder as it goes, and take it up again from there
     #[arg(long, value_name = "DIR", conflicts_with = "no_diameter")]
     checkpoint: Option<PathBuf>,
-    /// Say whether the job fits, in how many parts, and about how long it takes, and do not do it
+    /// Say whether the job fits, and about what memory, disk and time it takes, and do not do it
     #[arg(long)]
     pub dry_run: bool,
     /// Stop after this long, such as 90s or 10m, with the longest distance found
@@ -40,6 +40,8 @@ pub struct Args {
     layout: LayoutArgs,
     #[command(flatten)]
     search: SearchArgs,
+    #[command(flatten)]
+    disk: ScratchArgs,
 }
 
 impl Args {
@@ -50,7 +52,7 @@ impl Args {
             (false, false) => Wanted::Diameter,
             (false, true) => Wanted::ByShape,
         };
-        let mut control = self.search.control();
+        let mut control = self.disk.apply(self.search.control())?;
         if let Some(limit) = self.time_limit {
             control = control.with_time_limit(limit);
         }

@@ -7,7 +7,7 @@ use inglenook::search::{self, At, Forecast, Within};
 use inglenook::{Control, Error, Result};
 use itertools::Itertools;
 
-use super::options::{LayoutArgs, SearchArgs, patterns};
+use super::options::{LayoutArgs, ScratchArgs, SearchArgs, patterns};
 use super::output::{self, Format};
 use super::{Answer, Out, progress};
 
@@ -45,6 +45,8 @@ pub struct Args {
     layout: LayoutArgs,
     #[command(flatten)]
     search: SearchArgs,
+    #[command(flatten)]
+    disk: ScratchArgs,
 }
 
 fn at(text: &str) -> Result<At, &'static str> {
@@ -68,7 +70,7 @@ impl Args {
         let starts = patterns(&layout, "--from", &self.from, Pattern::anywhere(&layout))?;
         let goals = patterns(&layout, "--to", &self.to, layout.default_goal())?;
         let question = Question { layout, starts, goals, within: self.within };
-        let mut control = self.search.control();
+        let mut control = self.disk.apply(self.search.control())?;
         if let Some(limit) = self.time_limit {
             control = control.with_time_limit(limit);
         }

@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::str::FromStr;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
-use inglenook::control::{MAX_THREADS, parse_memory};
+use inglenook::control::{MAX_THREADS, Scratch, parse_memory};
 use inglenook::plan::is_random;
 use inglenook::puzzle::{Description, Layout, Pattern, parse_capacities};
 use inglenook::{Control, Engine, Error, Result};
@@ -133,7 +133,27 @@ impl SearchArgs {
         if let Some(threads) = self.threads {
             control = control.with_threads(threads.into());
         }
-        control.with_process_memory(self.memory)
+        control.with_process_memory(self.memory).with_disk_watcher(|folder| {
+            note(format_args!(
+                "The search does not fit in its memory, so it is using the disk at {}.",
+                folder.display()
+            ));
+        })
+    }
+}
+
+/// The disk, for a command whose searches can use it.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Resources")]
+pub struct ScratchArgs {
+    /// Where a search keeps what does not fit in --memory, or `none` [default: TMPDIR, or /var/tmp]
+    #[arg(long, value_name = "DIR")]
+    pub scratch: Option<Scratch>,
+}
+
+impl ScratchArgs {
+    pub fn apply(&self, control: Control) -> Result<Control> {
+        control.with_scratch(self.scratch.clone().unwrap_or_default())
     }
 }
 

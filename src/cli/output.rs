@@ -63,8 +63,10 @@ pub fn forecast(out: Out, format: Format, forecast: &Forecast, control: &Control
     if format == Format::Json {
         return json(out, &object);
     }
-    if let Some(bytes) = object["memory"].as_u64() {
-        object["memory"] = format!("{bytes} ({})", ByteSize(bytes)).into();
+    for key in ["memory", "scratch", "written"] {
+        if let Some(bytes @ 1..) = object[key].as_u64() {
+            object[key] = format!("{bytes} ({})", ByteSize(bytes)).into();
+        }
     }
     fields(out, &object)
 }

@@ -42,12 +42,8 @@ pub fn with_bar<T>(control: Control, job: impl FnOnce(&Control) -> T) -> T {
 
 pub fn describe(Progress { search, level, diameter, .. }: Progress) -> String {
     let Some(stage) = diameter else { return format!("search {search}, level {level}") };
-    let part = match stage.parts {
-        1 => String::new(),
-        parts => format!(", part {} of {parts}", stage.part),
-    };
     format!(
-        "search {search}{part}, level {level}; {} classes open, diameter at least {}",
+        "search {search}, level {level}; {} classes open, diameter at least {}",
         stage.open, stage.at_least
     )
 }

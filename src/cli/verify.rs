@@ -11,7 +11,7 @@ use inglenook::sweep::{Row, Table};
 use inglenook::verify::{Verdict, Verdicts, verify_saving, write_forecasts};
 use itertools::Itertools;
 
-use super::options::SearchArgs;
+use super::options::{ScratchArgs, SearchArgs};
 use super::output::note;
 use super::tables::{self, counted};
 use super::{Answer, Out};
@@ -39,12 +39,14 @@ pub struct Args {
     time_limit: Option<Duration>,
     #[command(flatten)]
     search: SearchArgs,
+    #[command(flatten)]
+    disk: ScratchArgs,
 }
 
 impl Args {
     pub fn run(mut self, out: Out) -> Result<Answer> {
         self.tables = expand_wildcards(&self.tables);
-        let mut control = self.search.control();
+        let mut control = self.disk.apply(self.search.control())?;
         if let Some(limit) = self.time_limit {
             control = control.with_time_limit(limit);
         }

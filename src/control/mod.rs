@@ -3,6 +3,7 @@
 mod groups;
 mod machine;
 mod memory;
+mod scratch;
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
@@ -13,6 +14,9 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use self::machine::Addresses;
 pub use self::memory::{check_free_memory, parse_memory};
+pub(crate) use self::scratch::Disk;
+pub use self::scratch::Scratch;
+use self::scratch::Usage;
 use crate::cluster::Cluster;
 use crate::error::{Error, Result, bad_input, too_large};
 use crate::setting::Setting::{Memory, Threads};
@@ -47,10 +51,6 @@ pub struct Progress {
 /// How far a diameter has come.
 #[derive(Clone, Copy, Debug)]
 pub struct Stage {
-    /// Which part of the search this is, from 1.
-    pub part: usize,
-    /// How many parts a search has: 1 if it is whole.
-    pub parts: usize,
     /// How many classes of shapes are still open.
     pub open: usize,
     /// The longest distance found, which is a lower bound on the diameter.
@@ -83,6 +83,7 @@ pub struct Control {
     limit: Arc<OnceLock<u64>>,
     bounds: Bounds,
     addresses: Option<Addresses>,
+    usage: Usage,
     time_limit: Option<(Instant, Duration)>,
     stop: Arc<AtomicBool>,
     watcher: Option<Arc<dyn Fn(Progress) + Send + Sync>>,
@@ -112,6 +113,7 @@ impl Default for Control {
             limit: Arc::default(),
             bounds: Bounds::Job,
             addresses: Addresses::left(),
+            usage: Usage::default(),
             time_limit: None,
             stop: Arc::default(),
             watcher: None,
@@ -139,7 +141,7 @@ impl Control {
         Self { threads: threads.clamp(1, MAX_THREADS), pool: Arc::default(), ..self }
     }
 
-    /// Refuses a job that needs more than this many bytes of its own.
+    /// Holds a job to this many bytes of its own. A search keeps the rest in [`Scratch`] space.
     #[must_use]
     pub fn with_memory(self, bytes: u64) -> Self {
         if !matches!(self.bounds, Bounds::Job) && bytes <= self.memory() {
@@ -255,6 +257,11 @@ impl Control {
         }
     }
 
+    /// The same, as it is written in a refusal.
+    pub(crate) fn need(&self, bytes: u128) -> String {
+        memory::rounded_up(self.limit_for(bytes))
+    }
+
     /// The limit on memory and how to lift it, for the end of a refusal.
     pub fn describe_memory_limit(&self) -> String {
         let limit = ByteSize(self.memory_limit());
@@ -268,7 +275,7 @@ impl Control {
     /// Refuses `job` if the `bytes` that it needs are more than it may use. It sets none aside.
     pub fn check_memory(&self, bytes: u128, job: &str) -> Result<()> {
         if bytes > self.memory().into() {
-            let need = memory::rounded_up(self.limit_for(bytes));
+            let need = self.need(bytes);
             too_large!("{job} needs {need} of memory, and {}", self.describe_memory_limit());
         }
         Ok(())

@@ -6,6 +6,7 @@
 
 use std::hint::select_unpredictable;
 use std::ops::Range;
+use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
 use super::graph::{Arrow, SwapGraph};
 use super::index::{LOW, MAX_LABELS, ones};
@@ -16,6 +17,12 @@ use super::tile::Extent;
 const PACKING: usize = 2;
 /// The most chunks that a batch's hubs hold at one time.
 pub const HUB_CHUNKS: usize = 1 << 13;
+
+/// A tile's *readership* says which distant batches read it: later ones, earlier ones, both or none.
+/// Each has pages of its own. So most pages go back soon, and few are fetched from afar.
+pub const READERSHIPS: usize = 4;
+pub const READ_LATER: u8 = 1;
+const READ_EARLIER: u8 = 2;
 
 /// A neighbour of a tile, and the way from there.
 #[derive(Clone, Copy)]
@@ -66,8 +73,8 @@ impl Edge {
 /// What a list of edges is gathered into.
 #[derive(Clone, Copy)]
 pub enum Target {
-    /// The batch's next tile. It is *far* if a batch much later than its own reads it.
-    Tile { is_far: bool },
+    /// The batch's next tile.
+    Tile { readership: u8 },
     /// The hub with this number. Any earlier hub of that number has served its last member.
     Hub(u16),
 }
@@ -82,7 +89,8 @@ pub struct Batch {
     pub hubs: usize,
     /// The batches that it reads.
     pub neighbours: Vec<u32>,
-    /// No batch after these reads one of its near tiles, or one of its far tiles.
+    /// No batch after the first of these reads one of its tiles, unless that is [`READ_LATER`], and
+    /// none after the second at all.
     pub last_readers: [u32; 2],
 }
 
@@ -91,6 +99,22 @@ impl Batch {
     pub fn bytes(tiles: u128, edges: u128) -> u128 {
         // A hub stands for more edges than it has, by more than the size of its target.
         tiles * size_of::<(Target, u32)>() as u128 + edges * size_of::<Edge>() as u128
+    }
+
+    /// The last batch that may read one of its tiles of this readership.
+    #[inline(always)]
+    pub fn last_reader(&self, readership: u8) -> u32 {
+        self.last_readers[usize::from(readership & READ_LATER)]
+    }
+
+    /// Gives its tiles their `readerships`, once every batch has been made.
+    pub fn set_readerships(&mut self, readerships: &[AtomicU8]) {
+        let mut readerships = readerships.iter();
+        for (target, _) in &mut self.targets {
+            if let Target::Tile { readership } = target {
+                *readership = readerships.next().expect("one for each tile").load(Relaxed);
+            }
+        }
     }
 
     /// Each target, and which of the edges are its own.
@@ -110,8 +134,6 @@ struct Membership {
     /// The clique's mark at that tile.
     clique: u16,
     edge: Edge,
-    /// The last batch with a member of the clique.
-    last_reader: u32,
     /// Whether the hub is free once this tile is done.
     is_last: bool,
 }
@@ -135,6 +157,10 @@ pub struct Batches<'a, G> {
     /// How many tiles a batch has: a power of two.
     pub size: usize,
     pub has_hubs: bool,
+    /// Whether pages may go to disk. If not, it does not matter which earlier batches read them.
+    pub may_spill: bool,
+    /// The readership of each own tile, which each batch adds to as it is made.
+    pub readerships: &'a [AtomicU8],
 }
 
 /// The lists that making a batch needs, which are used again for the next.
@@ -153,6 +179,11 @@ impl<G: SwapGraph> Batches<'_, G> {
         self.own.len().div_ceil(self.size)
     }
 
+    /// Two batches that are farther apart than this are distant.
+    fn reach(&self) -> usize {
+        1 + self.count() / 32
+    }
+
     /// The batch of a place in the storage order. Another rank's tiles count as one more batch.
     #[inline]
     fn batch_of(&self, place: usize) -> u32 {
@@ -168,7 +199,7 @@ impl<G: SwapGraph> Batches<'_, G> {
         let first = self.own.start + index * self.size;
         let end = first + numbers.len();
         let most_hubs = HUB_CHUNKS / Extent::of(self.graph.size().labels).len();
-        let near = (index + 1 + self.count() / 32).min(self.count() - 1) as u32;
+        let near = (index + self.reach()).min(self.count() - 1) as u32;
         let mut batch = Batch { last_readers: [near; 2], ..Batch::default() };
         space.memberships.resize_with(self.size, Vec::new);
         space.free_hubs.clear();
@@ -177,14 +208,9 @@ impl<G: SwapGraph> Batches<'_, G> {
             let mut joined = std::mem::take(&mut space.memberships[place - first]);
             let has_no_hub = |clique| joined.iter().all(|hub| hub.clique != clique);
             self.find_neighbours(number, has_no_hub, &mut space.arrows, &mut space.neighbours);
-            // The graph is undirected, so the tiles that read this one are those that it reads.
-            let mut last_reader = joined.iter().map(|hub| hub.last_reader).max().unwrap_or(0);
             space.own_edges.extend(joined.iter().map(|hub| hub.edge));
 
             for clique in space.neighbours.chunk_by(|a, b| a.arrow.clique == b.arrow.clique) {
-                let last_place = clique.iter().map(|other| self.batch_of(other.place)).max();
-                let clique_reader = last_place.expect("a clique has moves");
-                last_reader = last_reader.max(clique_reader);
                 let pulls = clique.iter().map(|other| {
                     Edge::new(Source::Tile(other.place), routes::number(other.arrow.swap.inverse()))
                 });
@@ -209,15 +235,12 @@ impl<G: SwapGraph> Batches<'_, G> {
                     space.memberships[other.place - first].push(Membership {
                         clique: other.arrow.clique_there,
                         edge: Edge::new(Source::Hub(hub.into()), routes::number(other.arrow.swap)),
-                        last_reader: clique_reader,
                         is_last: Some(other.place) == last,
                     });
                 }
             }
 
-            let is_far = last_reader > near;
-            batch.last_readers[1] = batch.last_readers[1].max(last_reader);
-            batch.targets.push((Target::Tile { is_far }, space.own_edges.len() as u32));
+            batch.targets.push((Target::Tile { readership: 0 }, space.own_edges.len() as u32));
             batch.edges.append(&mut space.own_edges);
             for membership in joined.drain(..) {
                 if let (true, Source::Hub(hub)) = (membership.is_last, membership.edge.source()) {
@@ -226,7 +249,7 @@ impl<G: SwapGraph> Batches<'_, G> {
             }
             space.memberships[place - first] = joined;
         }
-        batch.neighbours = self.batches_read(&batch.edges);
+        batch.neighbours = self.note_reads(index, &batch.edges);
         batch.edges.shrink_to_fit();
         batch.targets.shrink_to_fit();
         batch
@@ -262,12 +285,19 @@ impl<G: SwapGraph> Batches<'_, G> {
         }
     }
 
-    fn batches_read(&self, edges: &[Edge]) -> Vec<u32> {
-        let mut is_read = vec![0_u64; self.count() / 64 + 1];
+    /// Adds the batch with this `index` to the readership of the tiles that its `edges` read.
+    /// Returns their batches.
+    fn note_reads(&self, index: usize, edges: &[Edge]) -> Vec<u32> {
+        let (count, reach) = (self.count(), self.reach());
+        let mut is_read = vec![0_u64; count / 64 + 1];
         for edge in edges {
-            if let Source::Tile(place) = edge.source() {
-                let batch = self.batch_of(place) as usize;
-                is_read[batch / 64] |= 1 << (batch % 64);
+            let Source::Tile(place) = edge.source() else { continue };
+            let batch = self.batch_of(place) as usize;
+            is_read[batch / 64] |= 1 << (batch % 64);
+            if batch + reach < index {
+                self.readerships[place - self.own.start].fetch_or(READ_LATER, Relaxed);
+            } else if self.may_spill && (index + reach + 1..count).contains(&batch) {
+                self.readerships[place - self.own.start].fetch_or(READ_EARLIER, Relaxed);
             }
         }
         let mut batches = Vec::new();

@@ -22,7 +22,7 @@ pub fn has_blocks(size: Size, ranks: usize) -> bool {
 }
 
 impl Level<'_> {
-    /// Grows the tiles of a batch. All of them are within the confines.
+    /// Grows the tiles of a batch.
     ///
     /// # Safety
     ///
@@ -31,7 +31,7 @@ impl Level<'_> {
         let vectors = self.tiling.switches.vectors;
         #[cfg(target_arch = "x86_64")]
         let vectors = vectors.as_avx2().map_or(vectors, Simd::level);
-        // SAFETY: these are the caller's promises.
+        // SAFETY: it has the same conditions.
         fearless_simd::dispatch!(vectors, simd => unsafe {
             self.grow_blocks_on(Narrow::new(simd), job, worker)
         })
@@ -52,8 +52,8 @@ impl Level<'_> {
         let mut tile = 0;
         for (target, edges) in batch.lists() {
             let edges = if job.has_news { &batch.edges[edges] } else { &[] };
-            let is_far = match target {
-                Target::Tile { is_far } => is_far,
+            let readership = match target {
+                Target::Tile { readership } => readership,
                 Target::Hub(hub) => {
                     hubs[usize::from(hub)] = self.gather(lanes, edges, &hubs);
                     continue;
@@ -67,11 +67,11 @@ impl Level<'_> {
             if news != 0 || old.partial != 0 {
                 let news = lanes.load(&Chunk::with_last_block(news));
                 worker.sum.or(lanes, open.trailing_zeros() as usize, news);
-                // SAFETY: these are the caller's promises.
+                // SAFETY: the batch reads the pages of its own tiles, and the writers are this pool's.
                 unsafe {
                     let old = old.tile(self.pool);
                     let ahead = old.packed().as_ptr().wrapping_add(4).into();
-                    self.merge(lanes, Merge { tile, is_far, old, open }, ahead, job, worker)?;
+                    self.merge(lanes, Merge { tile, readership, old, open }, ahead, job, worker)?;
                 }
             }
             tile += 1;

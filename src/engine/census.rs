@@ -3,9 +3,10 @@
 use rayon::prelude::*;
 
 use super::ball::BitBall;
-use super::index::Address;
-use super::state::Totals;
-use super::tiling::GRAIN;
+use super::index::{Address, ones};
+use super::reader::Reader;
+use super::tile::GRAIN;
+use super::tiling::Tiling;
 use crate::control::Control;
 use crate::error::Result;
 
@@ -34,23 +35,7 @@ impl BitBall {
         self.totals.partial
     }
 
-    /// How many of them this rank has in the rings up to `ring`.
-    pub fn partial_chunks_within(&self, ring: usize) -> u64 {
-        let end = self.tiling.tiles_within(ring);
-        let whole_batches = end / self.tiling.batch;
-        let mut totals = Totals::default();
-        self.summaries[..whole_batches].iter().for_each(|summary| totals += summary.totals);
-        let rest = whole_batches * self.tiling.batch..end;
-        totals.partial + rest.map(|tile| self.tile(tile).packed().len() as u64).sum::<u64>()
-    }
-
-    /// At most how many tiles have any of them.
-    pub fn ragged_tiles(&self) -> u64 {
-        let batch = self.tiling.batch as u64;
-        self.summaries.iter().map(|summary| summary.totals.partial.min(batch)).sum()
-    }
-
-    /// **Collective.** How many of the counted vertices of ring 0 it has in each group of shapes.
+    /// **Collective.** How many of the counted vertices it has in each group of shapes.
     pub fn counts_by(
         &self,
         group_of: &[u32],
@@ -58,7 +43,7 @@ impl BitBall {
         control: &Control,
     ) -> Result<Vec<u64>> {
         let tiles_per_shape = self.tiling.size.tiles_per_shape() as u32;
-        let numbers = &self.tiling.numbers[..self.tiling.tiles_within(0)];
+        let numbers = &self.tiling.numbers;
         let shares = numbers.par_chunks(64 * GRAIN + groups).enumerate().map(|(share, numbers)| {
             let mut counts = vec![0; groups];
             for (tile, number) in (share * (64 * GRAIN + groups)..).zip(numbers) {
@@ -74,10 +59,32 @@ impl BitBall {
         control.cluster().sums(shares.reduce(|| vec![0; groups], add))
     }
 
-    /// Whether it has a vertex, in a search that one process does alone.
-    #[inline]
-    pub fn contains(&self, address: Address) -> bool {
-        let tile = self.tiling.find(address.tile).expect("one process has every tile");
-        self.tile(tile).contains(address, self.tiling.extent)
+    /// **Collective.** Whether it has each of these vertices.
+    pub fn contains(&self, vertices: &[Address], control: &Control) -> Result<Vec<bool>> {
+        let has = |reader: &mut Reader, &address: &Address| match self.tiling.find(address.tile) {
+            Some(tile) => Ok(reader.tile(tile)?.contains(address, self.tiling.extent).into()),
+            None => Ok(0),
+        };
+        let own = vertices.par_iter().with_min_len(64).map_init(|| self.reader(), has);
+        let owners = control.cluster().sums(own.collect::<Result<_>>()?)?;
+        Ok(owners.into_iter().map(|owners| owners > 0).collect())
+    }
+
+    /// So many random vertices of this rank's, from chunks that the last level changed, if it
+    /// changed any.
+    pub fn sample_changed(&self, count: usize, random: &mut fastrand::Rng) -> Vec<Address> {
+        let Tiling { batch: size, numbers, extent, .. } = &*self.tiling;
+        let batches = (0..self.summaries.len()).filter(|&it| self.summaries[it].totals.changed > 0);
+        let (batches, bits): (Vec<_>, Vec<_>) = (batches.collect(), extent.full.bits().collect());
+        let mut pick = || {
+            let first = random.choice(&batches)? * size;
+            let end = numbers.len().min(first + size);
+            let start = random.usize(first..end);
+            let tile = (start..end).chain(first..start).find(|&it| self.state(it).changed != 0)?;
+            let changed = self.state(tile).changed;
+            let chunk = ones(changed).nth(random.u32(..changed.count_ones()) as usize)?;
+            Some(Address { tile: numbers[tile] as usize, chunk, bit: *random.choice(&bits)? })
+        };
+        (0..count).filter_map(|_| pick()).collect()
     }
 }

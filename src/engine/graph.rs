@@ -20,7 +20,7 @@ pub struct Arrow {
 }
 
 /// An undirected graph of shapes, whose edges rearrange an order of the labels. Each move must have
-/// its reverse: the engine relies on that to know when a page has had its last reader.
+/// its reverse, or the distances are wrong. The safety of memory does not rest on that.
 pub trait SwapGraph: Sync {
     /// How large it is.
     fn size(&self) -> Size;
@@ -47,6 +47,11 @@ impl Size {
     /// One tile for each way to place the labels from 8 up.
     pub fn tiles_per_shape(&self) -> u128 {
         (LOW as u128 + 1..=self.labels as u128).fold(1, u128::saturating_mul)
+    }
+
+    /// The mean number of moves from a shape, rounded up.
+    pub fn degree(&self) -> usize {
+        self.moves.div_ceil(self.shapes) as usize
     }
 
     pub fn tiles(&self) -> u128 {

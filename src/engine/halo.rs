@@ -12,12 +12,14 @@ use rayon::prelude::*;
 use super::batch::{Batch, Edge, Source};
 use super::index::{Chunk, ones};
 use super::pool::{Page, Pool, Writer};
+use super::reader::Reader;
+use super::room::Room;
 use super::state::State;
-use super::tile::{Extent, rank};
+use super::tile::{Extent, GRAIN, rank};
 use crate::cluster::Cluster;
 use crate::error::Result;
 
-/// How many rounds a level takes.
+/// How many rounds a level takes, where the memory is ample.
 const ROUNDS: usize = 32;
 
 /// This rank's stretch of the storage order of so many tiles.
@@ -26,9 +28,10 @@ pub fn stretch(tiles: usize, cluster: &Cluster) -> Range<usize> {
     start(cluster.rank())..start(cluster.rank() + 1)
 }
 
-/// How many of them a rank's threads share in one go.
-pub fn tiles_at_a_time(tiles: usize, cluster: &Cluster) -> usize {
-    if cluster.size() == 1 { tiles } else { tiles.div_ceil(cluster.size() * ROUNDS) }
+/// How many rounds keep the messages to a small part of a room.
+pub fn rounds(room: Room) -> usize {
+    let shortage = Room::whole(room.size, room.ranks).div_ceil(2 * room.bytes.max(1));
+    if room.ranks == 1 { 1 } else { ROUNDS * shortage as usize }
 }
 
 pub struct Halo {
@@ -50,6 +53,7 @@ impl Halo {
         batches: &mut [Batch],
         size: usize,
         tiles: usize,
+        rounds: usize,
         cluster: &Cluster,
     ) -> Result<Option<Self>> {
         if cluster.size() == 1 {
@@ -57,7 +61,7 @@ impl Halo {
         }
         let own = stretch(tiles, cluster);
         let share = tiles.div_ceil(cluster.size());
-        let per_round = share.div_ceil(size).div_ceil(ROUNDS);
+        let per_round = share.div_ceil(size).div_ceil(rounds);
         let mut rounds = Vec::new();
         for first in (0..share.div_ceil(size)).step_by(per_round) {
             let round = first.min(batches.len())..(first + per_round).min(batches.len());
@@ -76,16 +80,21 @@ impl Halo {
         self.rounds.iter()
     }
 
-    /// The most ghosts that one round has.
-    pub fn ghosts(&self) -> usize {
-        self.rounds().map(|round| round.imports.iter().sum()).max().unwrap_or(0)
+    /// The tiles of this rank that others read.
+    pub fn exports(&self) -> impl Iterator<Item = usize> {
+        self.rounds().flat_map(|round| round.exports.iter().flatten()).map(|&tile| tile as usize)
     }
 
-    /// The most bytes that the messages and the ghosts of one round take.
+    /// The most ghosts that one round has.
+    pub fn ghosts(&self) -> usize {
+        self.rounds().map(Round::ghosts).max().unwrap_or(0)
+    }
+
+    /// The most bytes that the messages of one round take. What is sent is copied once.
     pub fn bytes(&self, extent: &Extent) -> u128 {
         let exports = self.rounds().map(|round| round.exports.iter().map(Vec::len).sum::<usize>());
-        let tiles = self.ghosts() + exports.max().unwrap_or(0);
-        (2 * tiles * (extent.len() + 1) * size_of::<Chunk>()) as u128
+        let tiles = self.ghosts() + 2 * exports.max().unwrap_or(0);
+        (tiles * (extent.len() + 1) * size_of::<Chunk>()) as u128
     }
 }
 
@@ -118,13 +127,19 @@ impl Round {
         self.batches.clone()
     }
 
+    /// How many ghosts it has.
+    pub fn ghosts(&self) -> usize {
+        self.imports.iter().sum()
+    }
+
     /// **Collective.** Sends the `own` tiles that others need, and fills in the `ghosts`. Returns
     /// their pages. A tile travels only if it has changed: as a header, and then those of its
     /// partial chunks that have changed.
     ///
     /// # Safety
     ///
-    /// The own tiles that others need have their partial chunks in `pool`.
+    /// The own tiles that others need have their partial chunks in `pool`, which nothing else uses
+    /// meanwhile.
     pub unsafe fn trade(
         &self,
         own: &[State],
@@ -132,24 +147,31 @@ impl Round {
         pool: &Pool,
         cluster: &Cluster,
     ) -> Result<Vec<Page>> {
-        let pack = |tiles: &Vec<u32>| {
-            let parcels =
-                tiles.par_iter().enumerate().fold(Vec::new, |mut parcel, (index, &tile)| {
-                    let state = &own[tile as usize];
-                    if state.changed != 0 {
-                        // SAFETY: this is the caller's promise, and nothing is written before the end.
-                        let packed = unsafe { state.tile(pool) }.packed();
-                        let news = state.partial & state.changed;
-                        let mut header = Chunk::EMPTY;
-                        header.0[..3].copy_from_slice(&[index as u64, state.full, news]);
-                        parcel.push(header);
-                        parcel.extend(ones(news).map(|chunk| packed[rank(state.partial, chunk)]));
-                    }
-                    parcel
-                });
-            parcels.collect::<Vec<_>>().concat()
+        let pack = |(share, tiles): (usize, &[u32])| {
+            // SAFETY: no page moves or goes back before the messages are made.
+            let mut reader = unsafe { Reader::new(own, pool) };
+            let mut parcel = Vec::new();
+            for (index, &tile) in (share * GRAIN..).zip(tiles) {
+                let state = &own[tile as usize];
+                let news = state.partial & state.changed;
+                if state.changed != 0 {
+                    let mut header = Chunk::EMPTY;
+                    header.0[..3].copy_from_slice(&[index as u64, state.full, news]);
+                    parcel.push(header);
+                }
+                if news != 0 {
+                    let packed = reader.tile(tile as usize)?.packed();
+                    parcel.extend(ones(news).map(|chunk| packed[rank(state.partial, chunk)]));
+                }
+            }
+            Ok(parcel)
         };
-        let messages = cluster.exchange(&self.exports.iter().map(pack).collect::<Vec<_>>())?;
+        let message = |tiles: &Vec<u32>| {
+            let parcels = tiles.par_chunks(GRAIN).enumerate().map(pack);
+            Ok(parcels.collect::<Result<Vec<_>>>()?.concat())
+        };
+        let outgoing = self.exports.iter().map(message).collect::<Result<Vec<_>>>()?;
+        let messages = cluster.exchange(&outgoing)?;
 
         ghosts.fill(State::default());
         let mut writer = Writer::default();

@@ -5,12 +5,14 @@
 //! this file takes the steps that it lists.
 
 use std::hint::select_unpredictable;
+use std::ops::Range;
 use std::slice;
 
-use super::batch::Target;
+use super::batch::{Batch, Source, Target};
 use super::cache::{Prefetch, finish_streaming};
 use super::index::Chunk;
 use super::kernel::{Lanes, with_lanes};
+use super::pool::page_of;
 use super::routes::ROUTES;
 use super::sources::Sources;
 use super::state::{State, Totals};
@@ -25,18 +27,40 @@ const STEPS: usize = 256;
 /// The chunks of a step are asked for so many steps before they are read.
 const STEPS_AHEAD: usize = 2;
 
+/// The pages that a batch of these `tiles` reads: its own and, if it has news, those of its
+/// neighbours whose partial chunks have changed.
+pub fn reads(states: &[State], tiles: Range<usize>, batch: &Batch, has_news: bool) -> Vec<u32> {
+    let own = states[tiles].iter().filter(|state| state.partial != 0);
+    let edges = if has_news { &batch.edges[..] } else { &[] };
+    let others = edges.iter().filter_map(|edge| match edge.source() {
+        Source::Tile(tile) => Some(&states[tile]).filter(|it| it.partial & it.changed != 0),
+        Source::Hub(_) => None,
+    });
+    let mut pages = Vec::new();
+    // Most pages come up again at once, and are then found here.
+    let mut recent = [u32::MAX; 256];
+    for page in own.chain(others).map(|state| page_of(state.start())) {
+        if std::mem::replace(&mut recent[page as usize % 256], page) != page {
+            pages.push(page);
+        }
+    }
+    pages.sort_unstable();
+    pages.dedup();
+    pages.shrink_to_fit();
+    pages
+}
+
 impl Level<'_> {
     /// Grows the tiles of a batch.
     ///
     /// # Safety
     ///
-    /// - Each of `states` that the batch reads has its partial chunks in `pool`.
-    /// - No page of those is given back until this call has returned.
+    /// - The pages that [`reads`] lists are in memory until this call has returned.
     /// - The worker's writers are used with no other pool.
     /// - `streams` is as it was when those chunks were written, for it pads them.
     pub unsafe fn grow(&self, job: &mut Job, worker: &mut Worker) -> Result<Totals> {
         if !self.blocks.is_empty() {
-            // SAFETY: these are the caller's promises.
+            // SAFETY: it has the same conditions.
             return unsafe { self.grow_blocks(job, worker) };
         }
         let extent = self.tiling.extent;
@@ -46,19 +70,17 @@ impl Level<'_> {
         let sources = Sources {
             edges: &job.batch.edges,
             tiles: self.states,
-            pool: self.pool.pointer(0),
+            pages: self.pool.addresses(),
             hubs: &mut hubs,
-            hub_chunks: worker.hub_chunks.as_mut_ptr(),
+            hub_page: [worker.hub_chunks.as_mut_ptr().into()],
         };
-        let live = self.confines.saturating_sub(job.first).min(job.next.len());
-        job.next[live..].fill(State::default());
         let vectors = self.tiling.switches.vectors;
-        // SAFETY: these are the caller's promises, and `hub_chunks` has room for every hub.
+        // SAFETY: they have the same conditions, and `hub_chunks` has room for every hub.
         let totals = unsafe {
             if extent.len() == 1 {
-                with_lanes!(vectors, lanes => self.grow_chunks(lanes, live, sources, job, worker))
+                with_lanes!(vectors, lanes => self.grow_chunks(lanes, sources, job, worker))
             } else {
-                with_lanes!(vectors, lanes => self.grow_tiles(lanes, live, sources, job, worker))
+                with_lanes!(vectors, lanes => self.grow_tiles(lanes, sources, job, worker))
             }
         };
         finish_streaming();
@@ -66,8 +88,8 @@ impl Level<'_> {
         totals
     }
 
-    /// Grows the first `live` tiles of the batch, where each is a single chunk. Masks then save
-    /// nothing, so it lists no steps, and takes the images of all neighbours if any has changed.
+    /// Grows the tiles of the batch, where each is a single chunk. Masks then save nothing, so it
+    /// lists no steps, and takes the images of all the neighbours that have changed.
     ///
     /// # Safety
     ///
@@ -76,7 +98,6 @@ impl Level<'_> {
     unsafe fn grow_chunks<L: Lanes>(
         &self,
         lanes: L,
-        live: usize,
         mut sources: Sources,
         job: &mut Job,
         worker: &mut Worker,
@@ -85,7 +106,7 @@ impl Level<'_> {
         let (routes, chunk) = (&ROUTES[..], extent.chunks.trailing_zeros() as usize);
         let mut lists = job.batch.lists();
         let mut tile = 0;
-        while tile < live {
+        while tile < job.next.len() {
             let (target, edges) = lists.next().expect("each tile has a list");
             let old = self.states[job.first + tile];
             let is_wanted = matches!(target, Target::Hub(_)) || old.full == 0;
@@ -95,11 +116,13 @@ impl Level<'_> {
                 sources.prefetch_state(index);
                 sources.prefetch_chunk(index);
                 let edge = sources.edges[index];
-                let (source, packed) = sources.of(edge);
+                let source = sources.state(edge);
+                let packed = sources.chunks(edge, source);
                 let unstored = select_unpredictable(source.full != 0, &extent.full, &Chunk::EMPTY);
-                let orders = select_unpredictable(source.partial != 0, packed, unstored);
+                let orders =
+                    select_unpredictable(source.partial & source.changed != 0, packed, unstored);
                 let shuffle = routes[usize::from(edge.route)].origins[chunk].shuffle;
-                // SAFETY: a partial chunk is in the last ball, or in a hub that has been written.
+                // SAFETY: a changed chunk is on a page that the batch reads, or in a hub that has been written.
                 news = lanes.or(news, lanes.shuffle(unsafe { &*orders }, shuffle));
             }
             match target {
@@ -108,15 +131,15 @@ impl Level<'_> {
                     // SAFETY: the hub is this thread's, and its last user has been served.
                     lanes.store(news, unsafe { &mut *sources.set_hub(hub.into(), 0, partial, 1) });
                 }
-                Target::Tile { is_far } => {
+                Target::Tile { readership } => {
                     job.next[tile] = old;
                     job.next[tile].changed = 0;
                     if has_news || old.partial != 0 {
                         worker.sum.or(lanes, chunk, news);
-                        // SAFETY: these are the caller's promises.
+                        // SAFETY: the batch reads the pages of its own tiles.
                         let old = unsafe { old.tile(self.pool) };
-                        let merge = Merge { tile, is_far, old, open: extent.chunks };
-                        // SAFETY: these are the caller's promises.
+                        let merge = Merge { tile, readership, old, open: extent.chunks };
+                        // SAFETY: the worker's writers are this pool's.
                         unsafe {
                             self.merge(lanes, merge, old.packed().as_ptr().into(), job, worker)?
                         };
@@ -128,7 +151,7 @@ impl Level<'_> {
         Ok(Totals::of(job.next))
     }
 
-    /// Grows the first `live` tiles of the batch, some steps at a time.
+    /// Grows the tiles of the batch, some steps at a time.
     ///
     /// # Safety
     ///
@@ -137,7 +160,6 @@ impl Level<'_> {
     unsafe fn grow_tiles<L: Lanes>(
         &self,
         lanes: L,
-        live: usize,
         sources: Sources,
         job: &mut Job,
         worker: &mut Worker,
@@ -146,15 +168,15 @@ impl Level<'_> {
         let steps = &mut Steps { extent: self.tiling.extent, routes: &ROUTES, sources, list };
         let mut lists = job.batch.lists();
         let mut tile = 0;
-        while tile < live {
-            while tile < live && steps.list.len() < STEPS {
+        while tile < job.next.len() {
+            while tile < job.next.len() && steps.list.len() < STEPS {
                 let (target, edges) = lists.next().expect("each tile has a list");
                 let edges = if job.has_news { edges } else { 0..0 };
                 match target {
                     Target::Hub(hub) => steps.hub(hub.into(), edges),
-                    Target::Tile { is_far } => {
+                    Target::Tile { readership } => {
                         let old = self.states[job.first + tile];
-                        job.next[tile] = steps.tile(tile as u16, is_far, old, edges);
+                        job.next[tile] = steps.tile(tile as u16, readership, old, edges);
                         tile += 1;
                     }
                 }
@@ -199,14 +221,15 @@ impl Level<'_> {
                 let hub = unsafe { slice::from_raw_parts_mut(step.packed.cast_mut(), len) };
                 worker.sum.pack(lanes, step.chunks, hub, ahead);
             }
-            Action::Merge { tile, is_far } => {
-                let merge = Merge { tile: tile.into(), is_far, old: source(), open: step.chunks };
-                // SAFETY: these are the caller's promises.
+            Action::Merge { tile, readership } => {
+                let merge =
+                    Merge { tile: tile.into(), readership, old: source(), open: step.chunks };
+                // SAFETY: the worker's writers are this pool's.
                 unsafe { self.merge(lanes, merge, ahead, job, worker)? };
             }
-            Action::Copy { tile, is_far } => {
-                // SAFETY: these are the caller's promises.
-                unsafe { self.copy(lanes, tile.into(), is_far, source(), job, worker)? };
+            Action::Copy { tile, readership } => {
+                // SAFETY: the worker's writers are this pool's.
+                unsafe { self.copy(lanes, tile.into(), readership, source(), job, worker)? };
             }
         }
         Ok(())

@@ -2,12 +2,13 @@
 
 use std::ops::ControlFlow;
 
+use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::ball::{BitBall, Newest};
 use super::index::Address;
 use super::piece::{Piece, pieces};
-use super::tiling::GRAIN;
+use super::tile::{GRAIN, Tile};
 use crate::control::Control;
 use crate::error::Result;
 
@@ -35,9 +36,10 @@ impl BitBall {
             return Ok(());
         }
         let has_grown = |tile| self.state(tile).changed != 0 && self.state(tile).count() > 0;
-        let newest = self.tiles(has_grown).flat_map(|tile| {
-            let (now, before) = (self.tile(tile), self.tile_before(tile));
-            pieces(&self.tiling, tile, now, before, self.counted.as_ref())
+        let (mut now, mut before) = (self.reader(), self.reader_before());
+        let newest = self.tiles(has_grown).map(|tile| {
+            let before = before.as_mut().map_or(Ok(Tile::default()), |it| it.tile(tile))?;
+            Ok(pieces(&self.tiling, tile, now.tile(tile)?, before, self.counted.as_ref()).collect())
         });
         list(newest, control, visit)
     }
@@ -50,8 +52,10 @@ impl BitBall {
     ) -> Result<()> {
         let everything = self.tiling.extent.everything();
         let has_gaps = |tile| self.state(tile).full != everything.full();
-        let outside = self.tiles(has_gaps).flat_map(|tile| {
-            pieces(&self.tiling, tile, everything, self.tile(tile), self.counted.as_ref())
+        let mut reader = self.reader();
+        let outside = self.tiles(has_gaps).map(|tile| {
+            let inside = reader.tile(tile)?;
+            Ok(pieces(&self.tiling, tile, everything, inside, self.counted.as_ref()).collect())
         });
         list(outside, control, visit)
     }
@@ -68,19 +72,20 @@ impl BitBall {
     }
 }
 
-/// **Collective.** Shows every rank the `pieces` of all, one rank's after another's.
+/// **Collective.** Shows every rank the pieces of the `tiles` of all, one rank's after another's.
 fn list(
-    mut pieces: impl Iterator<Item = Piece>,
+    tiles: impl Iterator<Item = Result<Vec<Piece>>>,
     control: &Control,
     mut visit: impl FnMut(Address) -> Result<ControlFlow<()>>,
 ) -> Result<()> {
     let cluster = control.cluster();
+    let mut pieces = tiles.flatten_ok();
     for speaker in 0..cluster.size() {
         // Parcels start small, since many callers want only the first few vertices.
         let mut size = 16;
         loop {
             let own = if speaker == cluster.rank() { size } else { 0 };
-            let parcel = cluster.gather(pieces.by_ref().take(own).collect())?;
+            let parcel = cluster.gather(pieces.by_ref().take(own).collect::<Result<_>>()?)?;
             for piece in &parcel {
                 control.check()?;
                 for address in piece.addresses() {

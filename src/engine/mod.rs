@@ -11,7 +11,8 @@
 //! | `tiling`, `batch` | Which tiles are neighbours |
 //! | `sources`, `steps`, `work`, `level`, `writing`, `ball` | One level of the search |
 //! | `blocks` | The same, with five labels or fewer |
-//! | `pool`, `crew`, `cache` | Memory and threads |
+//! | `zeroed`, `pool`, `room`, `workers`, `cache` | Memory and threads |
+//! | `paging`, `scratch`, `reader` | What does not fit in memory |
 //! | `switches` | Turning optimisations off |
 //! | `region`, `census`, `piece`, `listing`, `fringe`, `planes` | Getting sets in, and answers out |
 //! | `halo` | Ranks. One process has no halo |
@@ -19,12 +20,13 @@
 //! A call that is marked **collective** must be made by all the ranks of a cluster, in the same
 //! order. For one process the mark means nothing.
 
+#![expect(unsafe_code)]
+
 mod ball;
 mod batch;
 mod blocks;
 mod cache;
 mod census;
-mod crew;
 mod fringe;
 mod graph;
 mod halo;
@@ -32,11 +34,15 @@ mod index;
 mod kernel;
 mod level;
 mod listing;
+mod paging;
 mod piece;
 mod planes;
 mod pool;
+mod reader;
 mod region;
+mod room;
 mod routes;
+mod scratch;
 mod sources;
 mod state;
 mod steps;
@@ -44,16 +50,19 @@ mod switches;
 mod tile;
 mod tiling;
 mod work;
+mod workers;
 mod writing;
+mod zeroed;
 
 pub use ball::{BitBall, Newest};
-pub use crew::Room;
 pub use fringe::Fringe;
 pub use graph::{Arrow, Size, SwapGraph};
 pub use index::{Address, LOW, MAX_LABELS, Order};
 pub use piece::Piece;
 pub use planes::{PERIOD, Planes, Reading};
-pub use pool::outgrown;
 pub use region::{FREE, Pins, Region};
+pub use room::Room;
+#[cfg(test)]
+pub use switches::Fault;
 pub use switches::{Switches, natively};
 pub use tiling::Tiling;

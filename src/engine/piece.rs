@@ -23,17 +23,13 @@ impl Piece {
         Self { tile: tile as u32, chunk: chunk as u32, orders: orders.0 }
     }
 
-    /// Makes a piece of each run of vertices that share a chunk.
-    pub fn gather(vertices: impl Iterator<Item = Address>) -> impl Iterator<Item = Self> {
-        let mut vertices = vertices.peekable();
-        std::iter::from_fn(move || {
-            let Address { tile, chunk, .. } = *vertices.peek()?;
-            let mut orders = Chunk::EMPTY;
-            while let Some(next) = vertices.next_if(|it| (it.tile, it.chunk) == (tile, chunk)) {
-                orders.insert(next.bit);
-            }
-            Some(Self::new(tile, chunk, orders))
-        })
+    /// The piece of some vertices that share a chunk, if there are any.
+    pub fn of(mut vertices: impl Iterator<Item = Address>) -> Option<Self> {
+        let first = vertices.next()?;
+        let mut orders = Chunk::EMPTY;
+        orders.insert(first.bit);
+        vertices.for_each(|vertex| orders.insert(vertex.bit));
+        Some(Self::new(first.tile, first.chunk, orders))
     }
 
     /// The number of its tile.

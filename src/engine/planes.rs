@@ -15,10 +15,10 @@ use super::ball::BitBall;
 use super::cache::{Prefetch, prefetch};
 use super::graph::Size;
 use super::index::{Address, Chunk, ones};
-use super::pool::Zeroed;
 use super::switches::natively;
-use super::tile::Extent;
-use super::tiling::{GRAIN, Tiling};
+use super::tile::{Extent, GRAIN};
+use super::tiling::Tiling;
+use super::zeroed::Zeroed;
 use crate::error::Result;
 
 const PLANES: usize = 5;
@@ -87,7 +87,8 @@ impl Planes {
         Ok(Self { tiling, words, spans, records, levels: 0 })
     }
 
-    /// Takes in the next level. It is called once for each radius of the ball, from 0.
+    /// Takes in the next level. It is called once for each radius of the ball, from 0. The ball
+    /// must have no scratch space.
     pub fn record(&mut self, ball: &BitBall) {
         assert_eq!(self.levels, ball.radius());
         let chunks = GRAIN * self.tiling.extent.len();
@@ -178,7 +179,7 @@ fn list_toggles<'a>(
     let (extent, mark) = (ball.tiling.extent, ball.radius() as u32 + 1);
     toggles.clear();
     for (index, spans) in spans.chunks_mut(extent.len()).enumerate() {
-        let (tile, changed) = (ball.tile(first + index), ball.state(first + index).changed);
+        let (tile, changed) = (ball.present_tile(first + index), ball.state(first + index).changed);
         for chunk in ones(changed) {
             let span = &mut spans[extent.rank(chunk)];
             span.touched = if span.touched == 0 { mark } else { span.touched };

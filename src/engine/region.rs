@@ -10,8 +10,8 @@ use rayon::prelude::*;
 
 use super::graph::Size;
 use super::index::{Chunk, LOW, Order, ones};
-use super::tile::{Extent, Masks, Tile};
-use super::tiling::{GRAIN, Tiling};
+use super::tile::{Extent, GRAIN, Masks, Tile};
+use super::tiling::Tiling;
 use crate::control::Control;
 use crate::error::Result;
 
@@ -23,7 +23,7 @@ pub const FREE: Pins = [u8::MAX; LOW];
 
 /// A set of vertices, as far as it lies in this rank's tiles.
 pub struct Region {
-    /// For each tile, its entry in the palette. Those past the end have nothing.
+    /// For each tile, its entry in the palette.
     colours: Vec<u32>,
     palette: Vec<(Masks, Vec<Chunk>)>,
     bytes: u128,
@@ -52,16 +52,15 @@ impl Region {
         tiles * size_of::<u32>() as u128 + colours * colour_bytes(Extent::of(size.labels))
     }
 
-    /// The union, in each tile of ring 0, of what `describe` lists when it is given the tile's
-    /// shape and its order in which the low labels ascend. `in_use` is how many bytes the job holds
-    /// besides.
+    /// The union, in each tile, of what `describe` lists when it is given the tile's shape and its
+    /// order in which the low labels ascend. `in_use` is how many bytes the job needs besides.
     pub fn new(
         tiling: &Tiling,
         in_use: u128,
         control: &Control,
         describe: impl Fn(usize, &[u8], &mut Vec<Pins>) + Sync,
     ) -> Result<Self> {
-        let mut colours = vec![NOTHING; tiling.tiles_within(0)];
+        let mut colours = vec![NOTHING; tiling.len()];
         let known = HashMap::from_iter([(vec![], NOTHING), (vec![FREE], EVERYTHING)]);
         let known = Mutex::new((known, size_of_val(&colours[..]) as u128));
         let colour_of = |pins: &Vec<Pins>| -> Result<u32> {
@@ -107,15 +106,14 @@ impl Region {
 
     #[inline(always)]
     pub(super) fn tile(&self, tile: usize) -> Tile<'_> {
-        let colour = self.colours.get(tile).copied().unwrap_or(NOTHING);
-        let (masks, packed) = &self.palette[colour as usize];
+        let (masks, packed) = &self.palette[self.colours[tile] as usize];
         masks.with(packed)
     }
 
     /// Whether it may have vertices in a tile.
     #[inline]
     pub(super) fn meets(&self, tile: usize) -> bool {
-        self.colours.get(tile).is_some_and(|&colour| colour != NOTHING)
+        self.colours[tile] != NOTHING
     }
 
     /// How many vertices it has in this rank's tiles.

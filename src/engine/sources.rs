@@ -1,10 +1,12 @@
 //! What the edges of a batch read: the tiles of the last ball, and the batch's own hubs.
 
 use std::ops::Range;
+use std::sync::atomic::AtomicPtr;
 
 use super::batch::Edge;
 use super::cache::{Prefetch, prefetch};
 use super::index::Chunk;
+use super::pool::address;
 use super::state::State;
 
 /// The state of an edge's source is asked for so many edges before it is read.
@@ -12,23 +14,27 @@ const EDGES_AHEAD: usize = 48;
 
 pub struct Sources<'a> {
     pub edges: &'a [Edge],
-    /// The state of each tile, and where the chunks of their pool start.
+    /// The state of each tile, and the address of each page.
     pub tiles: &'a [State],
-    pub pool: *const Chunk,
-    /// The state of each hub, in which all chunks count as changed, and where their chunks start.
-    /// Each hub has room for a whole tile.
+    pub pages: &'a [AtomicPtr<Chunk>],
+    /// The state of each hub, in which all chunks count as changed, and the address of their
+    /// chunks, which are like one page. Each hub has room for a whole tile.
     pub hubs: &'a mut [State],
-    pub hub_chunks: *mut Chunk,
+    pub hub_page: [AtomicPtr<Chunk>; 1],
 }
 
 impl Sources<'_> {
-    /// The state of the source of an edge, and where its partial chunks are.
+    /// The state of the source of an edge.
     #[inline(always)]
-    pub fn of(&self, edge: Edge) -> (&State, *const Chunk) {
+    pub fn state(&self, edge: Edge) -> &State {
         let (states, number) = edge.choose(self.tiles, self.hubs);
-        let (chunks, _) = edge.choose(self.pool, self.hub_chunks.cast_const());
-        let state = &states[number];
-        (state, chunks.wrapping_add(state.start()))
+        &states[number]
+    }
+
+    /// Where the partial chunks are, of the source that has this `state`.
+    #[inline(always)]
+    pub fn chunks(&self, edge: Edge, state: &State) -> *const Chunk {
+        address(edge.choose(self.pages, &self.hub_page).0, state.start())
     }
 
     /// Whether the source of any of these edges has changed.
@@ -36,7 +42,7 @@ impl Sources<'_> {
     pub fn have_news(&self, edges: Range<usize>) -> bool {
         let mut changed = 0;
         for &edge in &self.edges[edges] {
-            changed |= self.of(edge).0.changed;
+            changed |= self.state(edge).changed;
         }
         changed != 0
     }
@@ -53,8 +59,7 @@ impl Sources<'_> {
     #[inline(always)]
     pub fn prefetch_chunk(&self, index: usize) {
         if let Some(later) = self.edges.get(index + EDGES_AHEAD / 2) {
-            Prefetch::from(self.pool.wrapping_add(self.tiles[later.tile_or_first()].start()))
-                .next();
+            Prefetch::from(address(self.pages, self.tiles[later.tile_or_first()].start())).next();
         }
     }
 
@@ -62,6 +67,6 @@ impl Sources<'_> {
     #[inline(always)]
     pub fn set_hub(&mut self, hub: usize, full: u64, partial: u64, room: usize) -> *mut Chunk {
         self.hubs[hub] = State::new(full, partial, full | partial, hub * room, 0);
-        self.hub_chunks.wrapping_add(hub * room)
+        self.hub_page[0].get_mut().wrapping_add(hub * room)
     }
 }

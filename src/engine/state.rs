@@ -25,7 +25,7 @@ impl State {
         Self { full, partial, changed, start_and_count: (start as u64) << 16 | u64::from(count) }
     }
 
-    /// Where in the pool its partial chunks start.
+    /// The place in the pool of its first partial chunk.
     #[inline(always)]
     pub fn start(&self) -> usize {
         (self.start_and_count >> 16) as usize
@@ -39,10 +39,10 @@ impl State {
 
     /// # Safety
     ///
-    /// Its chunks were written to this pool, and nothing writes to them while the result lives.
+    /// Its chunks were written to this pool, and their page is in memory while the result lives.
     #[inline(always)]
     pub unsafe fn tile<'a>(&self, pool: &'a Pool) -> Tile<'a> {
-        // SAFETY: this is the caller's promise.
+        // SAFETY: a state's place and mask are those of chunks that a writer has kept.
         let packed = unsafe { pool.read(self.start(), self.partial.count_ones() as usize) };
         Tile::new(self.full, self.partial, packed)
     }

@@ -7,6 +7,7 @@
 use std::ops::Range;
 
 use super::index::Chunk;
+use super::pool::address;
 use super::routes::Route;
 use super::sources::Sources;
 use super::state::State;
@@ -31,9 +32,9 @@ pub enum Action {
     /// Fills them, which are a hub's, from the sum.
     Pack,
     /// Makes the next state of this tile of the batch from them and the sum.
-    Merge { tile: u16, is_far: bool },
+    Merge { tile: u16, readership: u8 },
     /// Copies them, which have no news, since their page is to be given back.
-    Copy { tile: u16, is_far: bool },
+    Copy { tile: u16, readership: u8 },
 }
 
 /// Lists the steps for the tiles and hubs of one batch.
@@ -58,7 +59,7 @@ impl Steps<'_> {
     /// Lists the steps that grow a tile of the batch. Returns its state as far as the masks show it.
     /// If there are no steps, that is its next state.
     #[inline(always)]
-    pub fn tile(&mut self, tile: u16, is_far: bool, old: State, edges: Range<usize>) -> State {
+    pub fn tile(&mut self, tile: u16, readership: u8, old: State, edges: Range<usize>) -> State {
         let mut next = old;
         next.changed = 0;
         if old.full == self.extent.chunks {
@@ -70,10 +71,10 @@ impl Steps<'_> {
         let chunks = (news.partial | old.partial) & !news.full;
         let action = match news.partial | next.changed {
             0 if old.partial == 0 => return next,
-            0 => Action::Copy { tile, is_far },
-            _ => Action::Merge { tile, is_far },
+            0 => Action::Copy { tile, readership },
+            _ => Action::Merge { tile, readership },
         };
-        let packed = self.sources.pool.wrapping_add(old.start());
+        let packed = address(self.sources.pages, old.start());
         self.list.push(Step { packed, partial: old.partial, chunks, action });
         next
     }
@@ -87,7 +88,7 @@ impl Steps<'_> {
         for index in edges {
             self.sources.prefetch_state(index);
             let edge = self.sources.edges[index];
-            let (source, packed) = self.sources.of(edge);
+            let source = self.sources.state(edge);
             if source.changed == 0 {
                 continue;
             }
@@ -96,6 +97,7 @@ impl Steps<'_> {
             full |= route.image(source.full);
             open |= chunks;
             if chunks & !full != 0 {
+                let packed = self.sources.chunks(edge, source);
                 let action = Action::Add { route: edge.route };
                 self.list.push(Step { packed, partial: source.partial, chunks, action });
             }

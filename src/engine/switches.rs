@@ -3,6 +3,10 @@
 //! None of them changes an answer. Tests use them to take small graphs down the paths of large
 //! ones, and an audit uses them to take another route to the same numbers.
 
+use std::io::{self, ErrorKind};
+
+use super::room::PAGE;
+
 /// Which optimisations are used. `None` leaves the choice to the size of the graph.
 #[derive(Clone, Copy, Debug)]
 pub struct Switches {
@@ -14,11 +18,61 @@ pub struct Switches {
     pub streaming: Option<bool>,
     /// How many tiles make a batch: a power of two.
     pub batch: Option<usize>,
+    /// How many chunks a page has: a multiple of 128, which makes whole blocks of a disk.
+    pub page: usize,
+    /// A bound on the frames, below what the memory allows.
+    pub frames: Option<usize>,
+    /// How many positions test each level, in place of as many as it is worth.
+    pub probes: Option<usize>,
+    pub fault: Option<Fault>,
+}
+
+/// Something that a test makes the disk do.
+#[derive(Clone, Copy, Debug)]
+#[cfg_attr(not(test), expect(dead_code))]
+pub enum Fault {
+    /// It takes one block at a time.
+    ShortWrites,
+    /// It flips a bit in every slot from this one on.
+    FlipsBits(u32),
+    /// It has room for so many slots.
+    Full(u32),
+}
+
+impl Fault {
+    /// Calls `write` for the `bytes` of a `slot`, as a disk with this `fault` would.
+    pub fn write(
+        fault: Option<Self>,
+        bytes: &[u8],
+        slot: u32,
+        write: impl Fn(&[u8]) -> io::Result<usize>,
+    ) -> io::Result<usize> {
+        match fault {
+            Some(Self::ShortWrites) => write(&bytes[..4096]),
+            Some(Self::FlipsBits(first)) if slot >= first => {
+                let mut changed = memmap2::MmapMut::map_anon(bytes.len())?;
+                changed.copy_from_slice(bytes);
+                changed[slot as usize * 977 % bytes.len()] ^= 1;
+                write(&changed)
+            }
+            Some(Self::Full(slots)) if slot >= slots => Err(ErrorKind::StorageFull.into()),
+            _ => write(bytes),
+        }
+    }
 }
 
 impl Default for Switches {
     fn default() -> Self {
-        Self { vectors: fearless_simd::Level::new(), hubs: true, streaming: None, batch: None }
+        Self {
+            vectors: fearless_simd::Level::new(),
+            hubs: true,
+            streaming: None,
+            batch: None,
+            page: PAGE,
+            frames: None,
+            probes: None,
+            fault: None,
+        }
     }
 }
 
@@ -57,6 +111,8 @@ impl Switches {
             hubs: random.usize(..4) > 0,
             streaming: Some(random.bool()),
             batch: Some(1 << random.usize(..=10)),
+            probes: Some(random.usize(..4)),
+            ..Self::default()
         }
     }
 }

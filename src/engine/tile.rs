@@ -6,6 +6,8 @@ use super::index::{Address, Chunk, LOW, ones};
 
 /// The most chunks that a tile has.
 pub const CHUNKS: usize = 56;
+/// How many tiles are worth another thread's while, in a pass that does little to each.
+pub const GRAIN: usize = 256;
 
 /// The part of a tile that so many labels use.
 pub struct Extent {
@@ -39,6 +41,12 @@ impl Extent {
     #[inline]
     pub fn len(&self) -> usize {
         self.chunks.count_ones() as usize
+    }
+
+    /// The most room that these `chunks` of a tile take in a page, where they may be padded.
+    #[inline]
+    pub fn padded(&self, chunks: u64) -> usize {
+        (chunks.count_ones().next_multiple_of(2) as usize).min(self.len())
     }
 
     /// How many of them come before `chunk`.

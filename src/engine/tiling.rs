@@ -1,20 +1,19 @@
 //! The graph of tiles: the order in which they are stored, and their neighbours.
 
 use std::ops::Range;
+use std::sync::atomic::AtomicU8;
 
 use rayon::prelude::*;
 
-use super::batch::{Batch, Batches, Workspace};
+use super::batch::{Batch, Batches, READ_LATER, Workspace};
 use super::graph::{Size, SwapGraph};
 use super::halo::{self, Halo};
 use super::index::{Address, LOW, MAX_LABELS, Order};
+use super::room::Room;
 use super::switches::Switches;
-use super::tile::{CHUNKS, Extent};
+use super::tile::{CHUNKS, Extent, GRAIN};
 use crate::control::Control;
 use crate::error::Result;
-
-/// How many tiles are worth another thread's while, in a pass that does little to each.
-pub const GRAIN: usize = 256;
 
 /// What all searches of one graph share.
 ///
@@ -23,14 +22,12 @@ pub const GRAIN: usize = 256;
 pub struct Tiling {
     pub(super) size: Size,
     pub(super) extent: &'static Extent,
-    pub(super) switches: Switches,
+    pub switches: Switches,
     /// The number of each own tile.
     pub(super) numbers: Vec<u32>,
     /// The place of each tile, by its number.
     stored_at: Vec<u32>,
     own: Range<usize>,
-    /// For each ring, how many tiles are in it or in a smaller one.
-    ring_ends: Vec<usize>,
     /// How many tiles make a batch.
     pub(super) batch: usize,
     pub(super) batches: Vec<Batch>,
@@ -48,60 +45,53 @@ impl Tiling {
     }
 
     /// Larger batches hold more whole cliques, and smaller ones spread better over the threads.
-    pub(super) fn usual_batch(tiles: usize, extent: &Extent) -> usize {
+    fn usual_batch(tiles: usize, extent: &Extent) -> usize {
         let most = 1024 * (CHUNKS / extent.len()).min(4);
         (tiles / 64).next_power_of_two().clamp(32, most.next_power_of_two())
     }
 
-    /// **Collective.** `ring` is given each tile's shape and one of its orders. The tiles are stored
-    /// ring by ring, so that a search can be confined to the inner ones.
+    /// **Collective.** The batches are small enough for the least `room` that a ball will have.
     pub fn new(
         graph: &impl SwapGraph,
-        ring: impl Fn(usize, &[u8]) -> u16 + Sync,
         switches: Switches,
+        room: Room,
         control: &Control,
     ) -> Result<Self> {
-        let size = graph.size();
+        let (size, cluster) = (graph.size(), control.cluster());
         let extent = Extent::of(size.labels);
-        let keys = storage_order(graph, ring, control)?;
+        let keys = storage_order(graph, control)?;
         let mut stored_at = vec![0; keys.len()];
         for (place, key) in (0..).zip(&keys) {
             stored_at[key.number() as usize] = place;
         }
-        let rings = 0..=keys[keys.len() - 1].ring();
-        let ring_ends = rings.map(|ring| keys.partition_point(|key| key.ring() <= ring)).collect();
-
-        let own = halo::stretch(keys.len(), control.cluster());
-        let at_a_time = halo::tiles_at_a_time(keys.len(), control.cluster());
-        let batch = switches.batch.unwrap_or(Self::usual_batch(at_a_time, extent));
+        let own = halo::stretch(keys.len(), cluster);
         let numbers: Vec<_> = keys[own.clone()].iter().map(|key| key.number()).collect();
         drop(keys);
 
+        // Ranks work in step, so the one with least room decides.
+        let rounds = cluster.gather(vec![halo::rounds(room)])?.into_iter().fold(1, usize::max);
+        let usual = Self::usual_batch(stored_at.len().div_ceil(cluster.size() * rounds), extent);
+        let largest = cluster.gather(vec![room.largest_batch(control.threads())])?;
+        let batch = largest.into_iter().fold(switches.batch.unwrap_or(usual), usize::min);
+
+        let mut readerships: Vec<_> = numbers.iter().map(|_| AtomicU8::new(0)).collect();
         let maker = Batches {
             graph,
             stored_at: &stored_at,
             own: own.clone(),
             size: batch,
             has_hubs: switches.hubs,
+            may_spill: !room.is_whole(),
+            readerships: &readerships,
         };
         let make = |space: &mut Workspace, (index, numbers)| {
             control.check().map(|()| maker.make(index, numbers, space))
         };
         let batches = numbers.par_chunks(batch).enumerate().map_init(Workspace::default, make);
         let mut batches = batches.collect::<Result<Vec<_>>>()?;
-        let halo = Halo::connect(&mut batches, batch, stored_at.len(), control.cluster())?;
-        Ok(Self {
-            size,
-            extent,
-            switches,
-            numbers,
-            stored_at,
-            own,
-            ring_ends,
-            batch,
-            batches,
-            halo,
-        })
+        let halo = Halo::connect(&mut batches, batch, stored_at.len(), rounds, cluster)?;
+        note_readers(&mut batches, batch, &mut readerships, halo.as_ref());
+        Ok(Self { size, extent, switches, numbers, stored_at, own, batch, batches, halo })
     }
 
     pub fn size(&self) -> Size {
@@ -111,17 +101,6 @@ impl Tiling {
     /// How many tiles this rank owns.
     pub(super) fn len(&self) -> usize {
         self.numbers.len()
-    }
-
-    /// The largest ring.
-    pub fn outermost(&self) -> usize {
-        self.ring_ends.len() - 1
-    }
-
-    /// How many of this rank's tiles lie in the rings up to `ring`. They come first.
-    pub(super) fn tiles_within(&self, ring: usize) -> usize {
-        let end = self.ring_ends[ring.min(self.outermost())];
-        end.clamp(self.own.start, self.own.end) - self.own.start
     }
 
     /// The most bytes that this rank's messages take at one time.
@@ -148,17 +127,38 @@ impl Tiling {
     }
 }
 
-/// What a tile is sorted by: its ring, then the berths of its labels, and then its number.
+/// Tells each batch, of `size` tiles, who reads it. That comes from the very edges that are followed,
+/// so no page goes back before its last reader, whatever the graph is.
+fn note_readers(
+    batches: &mut [Batch],
+    size: usize,
+    readerships: &mut [AtomicU8],
+    halo: Option<&Halo>,
+) {
+    // One more batch stands for the other ranks.
+    let count = batches.len();
+    let mut last_readers = vec![0; count + 1];
+    for (reader, batch) in (0..).zip(&*batches) {
+        batch.neighbours.iter().for_each(|&read| last_readers[read as usize] = reader);
+    }
+    for tile in halo.into_iter().flat_map(Halo::exports) {
+        *readerships[tile].get_mut() |= READ_LATER;
+        last_readers[tile / size] = count as u32;
+    }
+    let each = batches.par_iter_mut().zip(readerships.par_chunks(size)).zip(last_readers);
+    each.with_min_len(16).for_each(|((batch, readerships), last_reader)| {
+        batch.last_readers[1] = batch.last_readers[0].max(last_reader);
+        batch.set_readerships(readerships);
+    });
+}
+
+/// What a tile is sorted by: the berths of its labels, and then its number.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 struct Key(u128);
 
 impl Key {
-    fn new(ring: u16, berths: u64, number: u32) -> Self {
-        Self(u128::from(ring) << 96 | u128::from(berths) << 32 | u128::from(number))
-    }
-
-    fn ring(self) -> u16 {
-        (self.0 >> 96) as u16
+    fn new(berths: u64, number: u32) -> Self {
+        Self(u128::from(berths) << 32 | u128::from(number))
     }
 
     fn number(self) -> u32 {
@@ -166,14 +166,10 @@ impl Key {
     }
 }
 
-/// Within a ring, sorts the tiles by where their high labels stand, the stillest berth first. Most
-/// moves leave those wagons alone, so most neighbours are stored close by. Where there are no high
-/// labels, the berths that the low ones take between them serve.
-fn storage_order(
-    graph: &impl SwapGraph,
-    ring: impl Fn(usize, &[u8]) -> u16 + Sync,
-    control: &Control,
-) -> Result<Vec<Key>> {
+/// Sorts the tiles by where their high labels stand, the stillest berth first. Most moves leave
+/// those wagons alone, so most neighbours are stored close by. Where there are no high labels, the
+/// berths that the low ones take between them serve.
+fn storage_order(graph: &impl SwapGraph, control: &Control) -> Result<Vec<Key>> {
     let size = graph.size();
     let key = |number: u32| {
         let (shape, order) = Address::first_in(number as usize).vertex(size.labels);
@@ -190,7 +186,7 @@ fn storage_order(
         }
         taken[..len].sort_unstable();
         let berths = taken[..5].iter().fold(0, |key, &berth| key << 12 | u64::from(berth & 0xfff));
-        Key::new(ring(shape, &order), berths, number)
+        Key::new(berths, number)
     };
     let mut keys = vec![Key::default(); size.tiles() as usize];
     keys.par_chunks_mut(GRAIN).enumerate().try_for_each(|(share, keys)| {

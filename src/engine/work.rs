@@ -1,6 +1,6 @@
 //! What the work on one level has to hand: shared, for each thread, and for each batch.
 
-use super::batch::Batch;
+use super::batch::{Batch, READERSHIPS};
 use super::index::{Block, Chunk};
 use super::kernel::Sum;
 use super::piece::Piece;
@@ -20,8 +20,6 @@ pub struct Level<'a> {
     pub blocks: &'a [Block],
     /// The vertices that are counted, unless all are.
     pub counted: Option<&'a Region>,
-    /// The tiles from this one on are emptied.
-    pub confines: usize,
     /// How many chunks of new counted vertices each batch notes.
     pub sample: usize,
     /// Whether new chunks are written past the caches.
@@ -35,8 +33,8 @@ pub struct Worker {
     pub buffer: [Chunk; CHUNKS],
     pub hubs: Vec<State>,
     pub hub_chunks: Vec<Chunk>,
-    /// For near tiles and for far ones, whose pages go back at different times.
-    pub writers: [Writer; 2],
+    /// One for each readership.
+    pub writers: [Writer; READERSHIPS],
 }
 
 /// One batch in one level.

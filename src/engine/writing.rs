@@ -26,17 +26,16 @@ impl Level<'_> {
         &self,
         lanes: L,
         tile: usize,
-        is_far: bool,
+        readership: u8,
         old: Tile,
         job: &mut Job,
         worker: &mut Worker,
     ) -> Result<()> {
-        let writer = &mut worker.writers[usize::from(is_far)];
+        let writer = &mut worker.writers[usize::from(readership)];
         let len = self.padded(old.partial());
         let next = job.next[tile];
-        // SAFETY: these are the caller's promises.
-        let room =
-            unsafe { writer.room(self.pool, len, job.batch.last_readers[usize::from(is_far)])? };
+        // SAFETY: the writer is this pool's.
+        let room = unsafe { writer.room(self.pool, len, job.batch.last_reader(readership))? };
         if self.streams {
             // SAFETY: the tile was padded in the same way when it was written.
             lanes.stream(unsafe { self.pool.read(next.start(), len) }, room);
@@ -56,15 +55,15 @@ impl Level<'_> {
     pub(super) unsafe fn merge<L: Lanes>(
         &self,
         lanes: L,
-        Merge { tile, is_far, old, open }: Merge,
+        Merge { tile, readership, old, open }: Merge,
         ahead: Prefetch,
         job: &mut Job,
         worker: &mut Worker,
     ) -> Result<()> {
         let extent = self.tiling.extent;
-        let writer = &mut worker.writers[usize::from(is_far)];
-        let last_reader = job.batch.last_readers[usize::from(is_far)];
-        // SAFETY: these are the caller's promises.
+        let writer = &mut worker.writers[usize::from(readership)];
+        let last_reader = job.batch.last_reader(readership);
+        // SAFETY: the writer is this pool's.
         let room = unsafe { writer.room(self.pool, self.padded(open), last_reader)? };
         let packed = if self.streams { &mut worker.buffer[..] } else { &mut *room };
         let merged = worker.sum.merge(lanes, old, open, extent, packed, ahead);
@@ -101,7 +100,7 @@ impl Level<'_> {
 /// A tile of the batch, its partial chunks so far, and the chunks that are to be merged.
 pub struct Merge<'a> {
     pub tile: usize,
-    pub is_far: bool,
+    pub readership: u8,
     pub old: Tile<'a>,
     pub open: u64,
 }

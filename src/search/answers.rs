@@ -99,8 +99,6 @@ pub struct Diameter {
     pub components: u64,
     /// The searches that prove it, in order. Those of alike wagons are too many to keep.
     pub evidence: Vec<Evidence>,
-    /// In how many parts each of them was done: 1 for a whole search.
-    pub parts: usize,
     /// The distances between all pairs, if they were asked for.
     pub by_shape: Option<ByShape>,
 }
@@ -151,8 +149,8 @@ pub struct Evidence {
 /// What a search shows of its source's eccentricity.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Reach {
-    /// A whole search gives it exactly.
+    /// An exhaustive search gives it exactly.
     Exactly(usize),
-    /// A search in parts gives an upper bound, unless a limit cut its settling short.
+    /// A search in parts, which version 0.2.0 saved in a checkpoint, gives an upper bound or nothing.
     AtMost(Option<usize>),
 }

@@ -46,8 +46,7 @@ pub fn each_start(
         return search.each_start(at, control, visit);
     }
     let Some(at) = level_wanted(question, at, control)? else { return Ok(()) };
-    let FromGoals { space, labels, mut ball, .. } =
-        FromGoals::new(question, Newest::All, 0, control)?;
+    let FromGoals { space, labels, mut ball } = FromGoals::new(question, Newest::All, 0, control)?;
     let kinds = layout.has_alike().then(|| Kinds::by_names(layout, starts, goals));
     list(&mut ball, layout, &labels, at, control, |address, moves| {
         let visited = space.each_position(&labels, address, |start| {

@@ -2,46 +2,37 @@
 
 use num_bigint::BigUint;
 
+use super::alike::ByKinds;
+use super::cost::Cost;
 use super::diameter::{self, Options};
+use super::estimate::{Estimate, admit};
 use super::from_goals::Question;
 use super::{refereed, reference};
 use crate::control::{Control, Engine};
-use crate::engine::Size;
+use crate::engine::Room;
 use crate::error::{Error, Result};
 use crate::graph::Counts;
 use crate::puzzle::{Layout, Pattern};
 
-/// About how many edges one thread follows in a second, in either engine.
-const EDGES_A_SECOND: f64 = 3e10;
+/// About how many edges the reference search follows in a second.
 const REFERENCE_EDGES_A_SECOND: f64 = 5e6;
-/// About how long one thread takes for each edge between tiles, beside their bits.
-const SECONDS_A_TILE_EDGE: f64 = 1e-7;
-/// About how many whole searches' work a diameter takes: whole, and with one and two fixed wagons.
-const SEARCHES: [f64; 3] = [6.0, 14.0, 25.0];
 
 /// The size and the cost of a job.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Forecast {
     /// The positions of the layout.
     pub positions: BigUint,
-    /// Whether the job is within all its limits.
+    /// Whether the job is within all its limits, with a margin where its need can only be estimated.
     pub fits: bool,
     /// What it takes, or would take with more memory. A job past a limit that no memory lifts has none.
     pub cost: Option<Cost>,
 }
 
-/// What a job takes.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Cost {
-    /// The most bytes that it uses on each rank, beside those of the process itself.
-    pub memory: u128,
-    /// In how many parts each search is done: 1 for a whole search.
-    pub parts: usize,
-    /// A rough estimate of its time, which may be out by a factor of three.
-    pub seconds: f64,
-}
-
 impl Forecast {
+    /// The keys of [`to_json`](Self::to_json).
+    pub const KEYS: [&str; 7] =
+        ["positions", "memory", "fits", "parts", "seconds", "scratch", "written"];
+
     /// For the diameter, or for a search from every class of shapes.
     pub(super) fn of_diameter(
         layout: &Layout,
@@ -54,17 +45,29 @@ impl Forecast {
                 let Some(memory) = refereed::memory_needed(layout, control) else {
                     return reference_cost(layout, &counts, to_f64(&counts.shapes));
                 };
-                return Ok(Cost { memory, parts: 1, seconds: refereed::seconds(layout, &counts) });
+                return Ok(Cost::in_memory(memory, refereed::seconds(layout, &counts)));
             }
-            let plan = diameter::plan(layout, options, control.memory(), control.cluster().size())?;
-            let searches = match plan.parts {
-                _ if options.by_shape => plan.classes as f64,
-                parts => SEARCHES[parts.map_or(0, |parts| parts.fixed)].min(plan.classes as f64),
+            let ranks = control.cluster().size();
+            let budget_for = |memory| diameter::budget(layout, options, memory, ranks);
+            let (graph, budget) = budget_for(control.memory())?;
+            let estimate = Estimate::new(&graph, budget.room.size, control)?;
+            let searches = match options.by_shape {
+                true => budget.classes as f64,
+                false => estimate.searches(&graph, budget.classes),
             };
-            let seconds = searches * seconds(plan.size, control);
-            Ok(Cost { memory: plan.bytes, parts: plan.count(), seconds })
+            let room_for = |memory| {
+                // The fringes of the earlier searches stay in memory.
+                let (_, budget) = budget_for(memory)?;
+                Ok(budget.room.less(budget.of_a_rank(budget.fringe_bytes / 2)))
+            };
+            let cost_in = |room| estimate.cost(searches, budget.classes, room, control);
+            let cost = spilling_cost(budget.least(), &estimate, room_for, cost_in, control)?;
+            Ok(Cost {
+                is_tried: admit(&graph, budget.least(), budget.room, true, control).is_ok(),
+                ..cost
+            })
         };
-        Self::new(&counts, cost(), control)
+        Self::new(counts.positions.clone(), cost(), control)
     }
 
     /// For [`distances`](super::distances).
@@ -74,31 +77,54 @@ impl Forecast {
         goals: &[Pattern],
         control: &Control,
     ) -> Result<Self> {
-        let question = Question::new(layout, starts, goals)?;
-        let counts = Counts::of(layout)?;
-        let cost = match control.engine() {
-            Engine::Reference => reference_cost(layout, &counts, 1.0),
-            Engine::Fast => question.needs(control.cluster().size()).map(|needs| Cost {
-                memory: needs.bytes,
-                parts: 1,
-                seconds: seconds(needs.size, control),
-            }),
-        };
-        Self::new(&counts, cost, control)
+        Self::of_search(Question::new(layout, starts, goals)?, None, control)
     }
 
-    fn new(counts: &Counts, cost: Result<Cost>, control: &Control) -> Result<Self> {
+    /// For one search, and a `listing` of its levels that takes so many bytes.
+    pub(super) fn of_search(
+        question: Question,
+        listing: Option<u128>,
+        control: &Control,
+    ) -> Result<Self> {
+        let (layout, ranks) = (question.layout, control.cluster().size());
+        let counts = Counts::of(layout)?;
+        let cost = || {
+            if control.engine() == Engine::Reference {
+                return reference_cost(layout, &counts, 1.0);
+            }
+            if let Some(search) =
+                ByKinds::if_cheaper(layout, question.starts, question.goals, control)?
+            {
+                return Ok(search.cost(control));
+            }
+            let needs = question.needs(ranks)?.with(listing.unwrap_or(0));
+            let estimate = Estimate::new(layout, needs.size, control)?;
+            let estimate = if listing.is_some() { estimate.keeping_two_levels() } else { estimate };
+            let room_for = |memory| Ok(needs.room(memory));
+            let cost_in = |room| estimate.cost(1.0, 0, room, control);
+            let cost = spilling_cost(needs.least(), &estimate, room_for, cost_in, control)?;
+            Ok(Cost { is_tried: question.admit(&needs, control).is_ok(), ..cost })
+        };
+        Self::new(Counts::by_names(layout)?.positions, cost(), control)
+    }
+
+    /// Whether the job is started. One that does not surely fit is, unless it surely does not.
+    pub fn is_started(&self) -> bool {
+        self.fits || self.cost.is_some_and(|cost| cost.is_tried)
+    }
+
+    /// A job whose `cost` is too large to work out has none.
+    pub(crate) fn new(positions: BigUint, cost: Result<Cost>, control: &Control) -> Result<Self> {
         let cost = match cost {
             Ok(cost) => Some(cost),
             Err(Error::TooLarge(_)) => None,
             Err(error) => return Err(error),
         };
         let fits = cost.is_some_and(|cost| cost.memory <= control.memory().into());
-        Ok(Self { positions: counts.positions.clone(), fits, cost })
+        Ok(Self { positions, fits, cost })
     }
 
-    /// The keys `positions`, `memory`, `fits`, `parts` and `seconds`. The memory is a limit for
-    /// `control` that would be enough.
+    /// An object with the [`KEYS`](Self::KEYS). The memory is a limit for `control` that is enough.
     pub fn to_json(&self, control: &Control) -> serde_json::Value {
         serde_json::json!({
             "positions": super::json::number(&self.positions),
@@ -106,6 +132,8 @@ impl Forecast {
             "fits": self.fits,
             "parts": self.cost.map(|cost| cost.parts),
             "seconds": self.cost.map(|cost| to_two_figures(cost.seconds)),
+            "scratch": self.cost.map(|cost| to_two_figures(cost.scratch as f64) as u64),
+            "written": self.cost.map(|cost| to_two_figures(cost.written as f64) as u64),
         })
     }
 }
@@ -114,17 +142,41 @@ fn to_f64(count: &BigUint) -> f64 {
     num_traits::ToPrimitive::to_f64(count).unwrap_or(f64::INFINITY)
 }
 
-/// The time of one whole search.
-fn seconds(size: Size, control: &Control) -> f64 {
-    let tile_edges = size.moves as f64 * size.tiles_per_shape() as f64;
-    let edges = tile_edges * size.vertices() as f64 / size.tiles() as f64;
-    let threads = control.threads() * control.cluster().size();
-    (edges / EDGES_A_SECOND + tile_edges * SECONDS_A_TILE_EDGE) / threads as f64
+/// The cost of a job that can use the disk: in the memory of `control` if it fits there, and
+/// otherwise in the least memory in which it does. That is no less than `least`.
+fn spilling_cost(
+    least: u128,
+    estimate: &Estimate,
+    room_for: impl Fn(u64) -> Result<Room>,
+    cost_in: impl Fn(Room) -> Cost,
+    control: &Control,
+) -> Result<Cost> {
+    let given = room_for(control.memory())?;
+    let disk = if given.is_whole() { None } else { control.disk()? };
+    let fits = |memory: u64| {
+        let room = room_for(memory)?;
+        let is_allowed = control.check_written(cost_in(room).written).is_ok();
+        Ok::<_, Error>(
+            u128::from(memory) >= least && is_allowed && estimate.fits(room, disk.as_ref()),
+        )
+    };
+    let enough = u64::try_from(given.enough).unwrap_or(u64::MAX);
+    let mut memory = control.memory().min(enough);
+    if !fits(memory)? {
+        let (mut too_little, mut plenty) = (memory, enough);
+        while plenty - too_little > 1 {
+            let middle = too_little.midpoint(plenty);
+            *(if fits(middle)? { &mut plenty } else { &mut too_little }) = middle;
+        }
+        // The free space on a disk is never quite the same twice.
+        memory = enough.min(plenty.saturating_add(plenty / 64));
+    }
+    Ok(Cost { memory: memory.into(), ..cost_in(room_for(memory)?) })
 }
 
 fn reference_cost(layout: &Layout, counts: &Counts, searches: f64) -> Result<Cost> {
     let seconds = searches * 2.0 * to_f64(&counts.edges) / REFERENCE_EDGES_A_SECOND;
-    Ok(Cost { memory: reference::memory_needed(layout)?, parts: 1, seconds })
+    Ok(Cost::in_memory(reference::memory_needed(layout)?, seconds))
 }
 
 fn to_two_figures(estimate: f64) -> f64 {

@@ -71,5 +71,5 @@ pub fn diameter(layout: &Layout, by_shape: bool, control: &Control) -> Result<Fi
     let shapes = Shapes::new(layout)?;
     let by_shape = by_shape.then(|| ByShape::new(&shapes, |shape| &counts[shape]));
     let components = components as u64;
-    Ok(Finding::Exact(Diameter { moves, witnesses, components, evidence, parts: 1, by_shape }))
+    Ok(Finding::Exact(Diameter { moves, witnesses, components, evidence, by_shape }))
 }

@@ -1,17 +1,18 @@
 //! The fast engine's search from a set of goals, in the puzzle's terms.
 
 use std::ops::ControlFlow::{Break, Continue};
-use std::sync::Arc;
 
 use super::answers::{Distances, HARDEST};
+use super::estimate::admit;
 use super::labels::Labels;
 use super::method::Method;
 use super::pins::Matcher;
+use super::probes;
 use super::space::Space;
 use crate::control::{Control, Progress};
 use crate::engine::{BitBall, Newest, Region, Room, Size, Tiling};
 use crate::error::Result;
-use crate::puzzle::{Layout, Pattern};
+use crate::puzzle::{Layout, Pattern, Word};
 
 /// Which positions are to be how far from which.
 #[derive(Clone, Copy, Debug)]
@@ -32,10 +33,31 @@ pub struct FromGoals {
 /// What a search takes.
 pub struct Needs {
     pub size: Size,
+    ranks: usize,
     /// The bytes that describe the graph.
     pub graph_bytes: u128,
-    /// Those, and the bytes of the ball, on one rank.
+    /// All that one rank needs beside its [`Room`].
+    pub fixed: u128,
+    /// Those, and a room in which the search never uses the disk.
     pub bytes: u128,
+}
+
+impl Needs {
+    /// The least memory in which the search can be done.
+    pub fn least(&self) -> u128 {
+        self.fixed + Room::least(self.size, self.ranks)
+    }
+
+    /// The room that so much `memory` leaves.
+    pub fn room(&self, memory: u64) -> Room {
+        let bytes = u128::from(memory).saturating_sub(self.fixed);
+        Room { size: self.size, ranks: self.ranks, bytes, enough: self.bytes }
+    }
+
+    /// The same, with so many bytes more beside the room.
+    pub fn with(self, more: u128) -> Self {
+        Self { fixed: self.fixed + more, bytes: self.bytes + more, ..self }
+    }
 }
 
 impl<'a> Question<'a> {
@@ -43,6 +65,16 @@ impl<'a> Question<'a> {
         layout.check_patterns(starts)?;
         layout.check_patterns(goals)?;
         Ok(Self { layout, starts, goals, method: Method::default() })
+    }
+
+    /// Refuses a search that surely cannot fit. How large it grows is sure only if it spreads from
+    /// one position, and must reach every order of some shape.
+    pub fn admit(&self, needs: &Needs, control: &Control) -> Result<()> {
+        let is_one_goal = self.goals.len() == 1 && needs.size.labels == self.layout.wagons();
+        let is_exhaustive = is_one_goal
+            && self.goals[0].stacks().iter().flatten().all(|word| matches!(word, Word::Wagon(_)))
+            && self.starts.iter().any(|starts| starts.named().next().is_none());
+        admit(self.layout, needs.least(), needs.room(control.memory()), is_exhaustive, control)
     }
 
     fn labels(&self) -> Labels {
@@ -54,9 +86,9 @@ impl<'a> Question<'a> {
     pub fn needs(&self, ranks: usize) -> Result<Needs> {
         let (size, description) = Space::measure(self.layout, self.labels().len())?;
         let graph_bytes = description + Tiling::bytes(size, ranks);
-        let ball = BitBall::bytes(size, ranks) + Room::whole(size, ranks).bytes();
         let regions = 2 * Region::usual_bytes(size, ranks, self.starts.len() + self.goals.len());
-        Ok(Needs { size, graph_bytes, bytes: graph_bytes + ball + regions })
+        let fixed = graph_bytes + BitBall::bytes(size, ranks) + regions;
+        Ok(Needs { size, ranks, graph_bytes, fixed, bytes: fixed + Room::whole(size, ranks) })
     }
 }
 
@@ -66,8 +98,8 @@ pub fn needs(layout: &Layout, goals: &[Pattern]) -> Result<Needs> {
 }
 
 impl FromGoals {
-    /// **Collective.** The goals themselves, if the search fits in memory with so many bytes
-    /// `besides`. The memory for the largest ball is set aside, but not yet touched.
+    /// **Collective.** The goals themselves, unless the search surely cannot fit with so many bytes
+    /// `besides`.
     pub fn new(
         question: Question,
         newest: Newest,
@@ -76,37 +108,39 @@ impl FromGoals {
     ) -> Result<Self> {
         let Question { layout, starts, goals, method } = question;
         let ranks = control.cluster().size();
-        let Needs { size, bytes, .. } = question.needs(ranks)?;
-        control.check_memory(bytes + besides, "the search")?;
-        let space = Space::new(layout, size, control)?;
-        let tiling = Tiling::new(&space, |_, _| 0, method.switches, control)?;
-        let mut bytes = bytes + besides + tiling.message_bytes();
-        control.check_memory(bytes, "the search, with its messages,")?;
+        let needs = question.needs(ranks)?.with(besides);
+        question.admit(&needs, control)?;
+        let space = Space::new(layout, needs.size, control)?;
+        let tiling = Tiling::new(&space, method.switches, needs.room(control.memory()), control)?;
 
         let labels = question.labels();
-        bytes -= 2 * Region::usual_bytes(size, ranks, starts.len() + goals.len());
+        let usual = 2 * Region::usual_bytes(needs.size, ranks, starts.len() + goals.len());
+        let mut regions = 0;
         let mut region = |patterns| {
             let matcher = Matcher::new(&space, &labels, patterns);
-            let region = Region::new(&tiling, bytes, control, |shape, order, found| {
+            let in_use = needs.least() - usual + regions;
+            let region = Region::new(&tiling, in_use, control, |shape, order, found| {
                 matcher.pins(shape, order, found);
             });
-            region.inspect(|region| bytes += region.bytes())
+            region.inspect(|region| regions += region.bytes())
         };
         let sources = region(goals)?;
         let is_everything = starts.contains(&Pattern::anywhere(layout));
         let counted = if is_everything { None } else { Some(region(starts)?) };
 
-        let spare = u128::from(control.memory()).saturating_sub(bytes);
-        let room = Room::whole(size, ranks);
-        let mut ball = BitBall::new(Arc::new(tiling), counted, newest, room, spare, control)?;
+        let room = needs.with(regions.saturating_sub(usual)).room(control.memory());
+        let mut ball = BitBall::new(tiling, counted, newest, room, 0, control)?;
         ball.start(&sources, control)?;
         Ok(Self { space, labels, ball })
     }
 
     /// **Collective.** Adds the positions that are one move further. Returns whether there were any.
     pub fn grow(&mut self, control: &Control) -> Result<bool> {
-        let grew = self.ball.grow(control)?;
-        control.report(Progress::new(1, self.ball.radius(), self.ball.coverage()));
+        let Self { space, labels, ball } = self;
+        let probes = probes::choose(ball, space, labels, control)?;
+        let grew = ball.grow(control)?;
+        probes.check(ball, space, labels, control)?;
+        control.report(Progress::new(1, ball.radius(), ball.coverage()));
         Ok(grew)
     }
 

@@ -43,6 +43,13 @@ impl Labels {
         Self { wagons, spare, labels }
     }
 
+    /// Every wagon, under its own number.
+    pub fn in_order(layout: &Layout) -> Self {
+        let all = 0..layout.wagons() as Wagon;
+        let labels = all.clone().map(|wagon| Some(wagon as u8)).collect();
+        Self { wagons: all.collect(), spare: Vec::new(), labels }
+    }
+
     /// How many there are. A search refuses more than it can number, before it uses any.
     pub fn len(&self) -> usize {
         self.wagons.len()

@@ -8,10 +8,11 @@
 
 mod alike;
 mod answers;
-mod ball;
 mod by_shape;
+mod cost;
 mod diameter;
 mod distances;
+mod estimate;
 mod forecast;
 mod from_each_shape;
 mod from_goals;
@@ -24,6 +25,7 @@ mod method;
 mod mobility;
 mod path;
 mod pins;
+mod probes;
 mod refereed;
 mod reference;
 mod rows;
@@ -35,10 +37,10 @@ mod tests;
 mod within;
 
 pub use answers::{At, Diameter, Distances, Evidence, Finding, HARDEST, LowerBound, Reach};
-pub use ball::Ball;
 pub use by_shape::{ByShape, Eccentricity};
+pub use cost::Cost;
 pub(crate) use diameter::remove_checkpoint;
-pub use forecast::{Cost, Forecast};
+pub use forecast::Forecast;
 pub use guided::Guide;
 pub use hashed::{count_positions, distance_by_rules, each_start_within};
 pub use mean::Mean;
@@ -154,8 +156,8 @@ pub fn audit_distances(
     control.install(|| Ok(distances::distances_up_to(question, usize::MAX, control)?.0))
 }
 
-/// The diameter of a component, with two witnesses. It is found in parts if a whole search does
-/// not fit in memory. A job that meets a limit is an error: [`find_diameter`] tells how far it got.
+/// The diameter of a component, with two witnesses. A job that meets a limit is an error:
+/// [`find_diameter`] tells how far it got.
 ///
 /// ```
 /// let found = inglenook::search::diameter(&inglenook::puzzle::Layout::classic(), &Default::default())?;
@@ -169,13 +171,12 @@ pub fn diameter(layout: &Layout, control: &Control) -> Result<Diameter> {
 /// What more is asked of a diameter.
 #[derive(Clone, Debug, Default)]
 pub struct DiameterJob {
-    /// Search from every class of shapes, for [`Diameter::by_shape`]. This needs whole searches.
+    /// Search from every class of shapes, for [`Diameter::by_shape`].
     pub by_shape: bool,
     /// A folder in which the fast engine saves its work as it goes, and from which it takes it up again.
     /// A job with alike wagons leaves it alone.
     pub checkpoint: Option<PathBuf>,
-    /// Take another route through the fast engine: other labels, no hubs and no Rule 2, and in
-    /// parts, another track and other tables.
+    /// Take another route through the fast engine: other labels, no hubs and no Rule 2.
     pub audit: bool,
 }
 
@@ -227,17 +228,17 @@ pub(crate) fn find_diameter_counting(
     Ok((finding, searches))
 }
 
-/// The bytes that [`diameter`] uses, worked out without allocating them. Where they are more than
-/// `control` allows, they are the least that would do.
+/// The bytes with which [`diameter`] surely needs no disk, and gives what it would with any more.
 pub fn diameter_memory(layout: &Layout, control: &Control) -> Result<u128> {
     if layout.has_alike() {
         return Ok(alike::cost(layout, false, control)?.memory);
     }
     let ranks = control.cluster().size();
     match control.engine() {
-        Engine::Fast => {
-            Ok(diameter::plan(layout, &Default::default(), control.memory(), ranks)?.bytes)
-        }
+        Engine::Fast => Ok(diameter::budget(layout, &Default::default(), control.memory(), ranks)?
+            .1
+            .room
+            .enough),
         Engine::Reference => refereed::memory_needed(layout, control)
             .map_or_else(|| reference::memory_needed(layout), Ok),
     }

@@ -5,6 +5,7 @@ use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 use rayon::prelude::*;
 
+use super::from_goals::Question;
 use super::labels::Labels;
 use super::space::Space;
 use super::{Cost, Forecast, count_positions};
@@ -49,17 +50,17 @@ impl Forecast {
         goals: &[Pattern],
         control: &Control,
     ) -> Result<Self> {
-        let search = Self::of_distances(layout, starts, goals, control)?;
+        let search = Self::of_search(
+            Question::new(layout, starts, goals)?,
+            Some(Rows::bytes(layout)),
+            control,
+        )?;
         let rows = check_rows(layout, &count_positions(layout, starts, control)?).ok();
         let cost = search.cost.zip(rows).map(|(cost, rows)| {
             let writing = rows.to_f64().unwrap_or_default() / ROWS_A_SECOND;
-            Cost {
-                memory: cost.memory + Rows::bytes(layout),
-                seconds: cost.seconds + writing / control.threads() as f64,
-                ..cost
-            }
+            Cost { seconds: cost.seconds + writing / control.threads() as f64, ..cost }
         });
-        let fits = search.fits && cost.is_some_and(|cost| cost.memory <= control.memory().into());
+        let fits = search.fits && cost.is_some();
         Ok(Self { fits, cost, ..search })
     }
 }

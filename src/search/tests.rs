@@ -2,14 +2,16 @@
 
 use std::ops::RangeInclusive;
 
-use super::distances::distances_up_to;
+use super::answers::{At, Distances};
+use super::distances::{distances_up_to, each_start};
 use super::from_goals::Question;
 use super::method::{Labelling, Method};
 use super::reference;
 use crate::control::Control;
-use crate::engine::Switches;
+use crate::engine::{Fault, Switches};
+use crate::error::{Error, Result};
 use crate::graph::{Counts, Shapes};
-use crate::puzzle::{Layout, Pattern, Puzzle, Wagon, Word};
+use crate::puzzle::{Layout, Pattern, Position, Puzzle, Wagon, Word};
 
 /// A layout of either puzzle, connected or not. It has few different capacities, so that equal
 /// tracks are common.
@@ -32,6 +34,18 @@ pub fn random_layout(
 pub fn random_method(random: &mut fastrand::Rng) -> Method {
     let labelling = if random.bool() { Labelling::Usual } else { Labelling::Other };
     Method { switches: Switches::random(random), labelling }
+}
+
+/// Switches that leave room for so few pages that a graph of nine wagons goes through the disk.
+pub fn cramped(random: &mut fastrand::Rng, fault: Option<Fault>) -> Switches {
+    let batch = Some(1 << random.usize(..=1));
+    Switches {
+        batch,
+        page: 128,
+        frames: Some(random.usize(80..100)),
+        fault,
+        ..Switches::random(random)
+    }
 }
 
 /// A position with so many of its wagons hidden behind wildcards.
@@ -96,4 +110,77 @@ fn every_switch_gives_the_same_levels_in_graphs_of_many_tiles() {
         assert_eq!(first.histogram, second.histogram, "{layout}");
         assert_eq!(first.starts(), Counts::of(&layout).unwrap().positions);
     }
+}
+
+fn search(question: Question, control: &Control) -> Result<Distances> {
+    control.install(|| Ok(distances_up_to(question, usize::MAX, control)?.0))
+}
+
+#[test]
+fn a_search_on_disk_is_the_search_in_memory() {
+    let mut random = fastrand::Rng::with_seed(23);
+    let mut on_disk = 0;
+    for (wagons, hidden, shapes) in
+        [(9, 0, 45..=70), (10, 2, 30..=50), (10, 3, 30..=60), (10, 4, 60..=90)]
+            .into_iter()
+            .cycle()
+            .take(12)
+    {
+        let layout = random_layout(&mut random, wagons..=wagons, shapes);
+        let goals = [random_pattern(&mut random, &layout, hidden)];
+        let starts = [Pattern::anywhere(&layout)];
+        let mut question = Question::new(&layout, &starts, &goals).unwrap();
+        let expected = search(question, &Control::default()).unwrap();
+        let fault = random.bool().then_some(Fault::ShortWrites);
+        question.method.switches = cramped(&mut random, fault);
+        let control = Control::default().with_threads(random.usize(1..=3));
+        assert_eq!(search(question, &control).unwrap(), expected, "{question:?}");
+        on_disk += usize::from(control.written() > 0);
+    }
+    assert!(on_disk >= 5, "only {on_disk} used the disk");
+}
+
+/// The classic puzzle is small enough for the reference, and with single tiles for batches it spills.
+#[test]
+fn a_search_and_its_rows_on_disk_are_the_references() {
+    let classic = Layout::classic();
+    let (starts, goals) = ([classic.pattern("||???|?????").unwrap()], [classic.default_goal()]);
+    let mut question = Question::new(&classic, &starts, &goals).unwrap();
+    let rows = |question, control: &Control| {
+        let mut rows = Vec::new();
+        let keep = |start: &Position, moves| Ok(rows.push((start.clone(), moves)));
+        control.install(|| each_start(question, At::Every, control, keep)).map(|()| rows).unwrap()
+    };
+    let in_memory = rows(question, &Control::default());
+    question.method.switches =
+        Switches { batch: Some(1), page: 128, frames: Some(30), ..Switches::default() };
+    let control = Control::default().with_threads(1);
+    let expected = reference::distances(&classic, &starts, &goals, &control).unwrap();
+    assert_eq!(search(question, &control).unwrap().histogram, expected.histogram);
+    let written = control.written();
+    assert_eq!(rows(question, &control), in_memory);
+    assert!(0 < written && written < control.written());
+}
+
+#[test]
+fn a_faulty_disk_never_gives_an_answer() {
+    let layout = Layout::inglenook(9, 3, &[3, 4, 5]).unwrap();
+    let (starts, goals) = ([Pattern::anywhere(&layout)], [layout.default_goal()]);
+    let mut random = fastrand::Rng::with_seed(4);
+    let mut failure = |fault, control: Control| {
+        let mut question = Question::new(&layout, &starts, &goals).unwrap();
+        question.method.switches = cramped(&mut random, fault);
+        search(question, &control.with_threads(2)).unwrap_err()
+    };
+    for slot in [0, 7, 60] {
+        let changed = failure(Some(Fault::FlipsBits(slot)), Control::default());
+        assert!(
+            matches!(&changed, Error::Internal(text) if text.contains("came back changed")),
+            "{changed}"
+        );
+        let full = failure(Some(Fault::Full(slot)), Control::default());
+        assert!(matches!(&full, Error::TooLarge(text) if text.contains("is full")), "{full}");
+    }
+    let none = failure(None, Control::default().in_memory());
+    assert!(matches!(&none, Error::TooLarge(text) if text.contains("no `scratch`")), "{none}");
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use super::{Grid, Shard, Sweep, Table, Timed, Watcher};
-use crate::control::{Control, Engine};
+use crate::control::{Control, Engine, Scratch};
 use crate::error::{Result, bad_input};
 use crate::setting::Setting::Headshunt;
 
@@ -25,6 +25,8 @@ pub struct Experiment {
     pub time_limit: Option<Duration>,
     /// The bytes that the table and the searches may take, all together.
     pub memory: Option<u64>,
+    /// Where a search keeps what does not fit in that.
+    pub scratch: Option<Scratch>,
     /// How many threads work.
     pub threads: Option<u16>,
     /// Which search does the work.
@@ -59,6 +61,15 @@ impl Experiment {
         control
     }
 
+    /// The same, with the scratch space that it names.
+    fn means(&self, control: &Control) -> Result<Control> {
+        let control = self.control(control);
+        match self.scratch.clone() {
+            Some(scratch) => control.with_scratch(scratch),
+            None => Ok(control),
+        }
+    }
+
     /// Lists the layouts of this experiment's shard.
     pub fn sweep(&self) -> Result<Sweep> {
         Sweep::new(self, &self.control(&Control::default()))
@@ -67,7 +78,7 @@ impl Experiment {
     /// Computes the whole table in memory, under [`self.control(control)`](Self::control). It
     /// writes no table: [`run_with_files`](Self::run_with_files) does.
     pub fn run(&self, control: &Control) -> Result<Table> {
-        let control = self.control(control);
+        let control = self.means(control)?;
         let mut table = Table::default();
         Sweep::new(self, &control)?.run(&mut table, &control, &mut ())?;
         Ok(table)
@@ -75,7 +86,7 @@ impl Experiment {
 
     /// The same, but the table at `out` is taken up and written, and so are the `timings`.
     pub fn run_with_files(&self, control: &Control, watcher: &mut dyn Watcher) -> Result<Table> {
-        let control = self.control(control);
+        let control = self.means(control)?;
         let sweep = Sweep::new(self, &control)?;
         let Some(path) = self.out.as_ref().filter(|path| path.as_os_str() != "-") else {
             let mut table = Table::default();

@@ -200,6 +200,13 @@ impl Job {
         forecast.ok()
     }
 
+    /// Whether more memory than `control` has could not change its row.
+    pub fn is_unhindered(&self, control: &Control) -> bool {
+        let is_short = |bytes: u128| bytes > control.memory().into();
+        self.question != Question::Diameter
+            || !search::diameter_memory(&self.graph, control).is_ok_and(is_short)
+    }
+
     /// Answers the question. A job that meets a limit still has its row, but no other error has.
     pub fn run(&self, checkpoint: Option<&Path>, control: &Control) -> Result<Finished> {
         let start = Instant::now();

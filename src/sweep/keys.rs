@@ -11,11 +11,11 @@ use serde::de::{self, Deserializer, IntoDeserializer};
 use toml::Spanned;
 
 use super::{Experiment, Filter, Grid, Ranges, Shard};
-use crate::control::{Engine, MAX_THREADS, parse_memory};
+use crate::control::{Engine, MAX_THREADS, Scratch, parse_memory};
 use crate::error::{Error, Result, bad_input};
 use crate::sheet;
 
-const KEYS: &str = "a grid has wagons, headshunt, s, sidings, piles, colours, only, sample, seed, no-diameter, by-shape, from and to, and a sweep has out, timings, checkpoint, shard, time-limit, memory, threads and engine";
+const KEYS: &str = "a grid has wagons, headshunt, s, sidings, piles, colours, only, sample, seed, no-diameter, by-shape, from and to, and a sweep has out, timings, checkpoint, shard, time-limit, memory, scratch, threads and engine";
 
 /// The keys at the top of a file, or under one `[[grid]]`.
 #[derive(Deserialize)]
@@ -46,6 +46,7 @@ struct Keys {
     #[serde(alias = "time_limit")]
     time_limit: Key<humantime::Duration>,
     memory: Key<Memory>,
+    scratch: Key<Scratch>,
     threads: Key<Threads>,
     engine: Key<EngineName>,
     grid: Option<Spanned<Grids>>,
@@ -94,6 +95,7 @@ impl Experiment {
             checkpoint: value(top.checkpoint.take()),
             shard: value(top.shard.take()),
             time_limit: value(top.time_limit.take()).map(Into::into),
+            scratch: value(top.scratch.take()),
             memory: value(top.memory.take()).map(|memory| memory.0),
             threads: value(top.threads.take()).map(|threads| threads.0),
             engine: value(top.engine.take()).map(|engine| engine.0),
@@ -123,6 +125,7 @@ impl Keys {
             place(&self.shard),
             place(&self.time_limit),
             place(&self.memory),
+            place(&self.scratch),
             place(&self.threads),
             place(&self.engine),
             place(&self.grid),

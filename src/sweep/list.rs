@@ -20,6 +20,7 @@ use crate::control::Control;
 use crate::error::{Error, Result, bad_input};
 use crate::graph::Counts;
 use crate::puzzle::Layout;
+use crate::search::{Cost, Forecast};
 use crate::setting::Setting::{self, Checkpoint, Only, Sample};
 use crate::sheet::io_error;
 
@@ -274,14 +275,15 @@ impl Sweep {
     }
 
     /// Writes a CSV table of the layouts, with the positions of each and the forecast of its
-    /// searches. That is empty if no search is asked for.
-    pub fn write_sizes(&self, control: &Control, out: impl Write) -> Result<()> {
-        const FORECAST: [&str; 4] = ["memory", "fits", "parts", "seconds"];
+    /// searches. That is empty if no search is asked for. Returns the cost of all that fit, and how
+    /// many do not.
+    pub fn write_sizes(&self, control: &Control, out: impl Write) -> Result<(Cost, usize)> {
+        let (mut total, mut unfit) = (Cost::default(), 0);
         let control = &self.left_for_searches(&Table::default(), control)?;
         let mut out = csv::Writer::from_writer(out);
         let is_worst_case = self.columns.kind == Kind::WorstCases;
         let sets: &[&str] = if is_worst_case { &["from", "to"] } else { &[] };
-        let header = [&LAYOUT_FIELDS, sets, &["positions"], &FORECAST].concat();
+        let header = [&LAYOUT_FIELDS, sets, &Forecast::KEYS].concat();
         out.write_record(header).map_err(io_error)?;
         let place = |(layout, job): &(&Layout, &Job)| key(layout, job.question.sets());
         for (layout, job) in self.entries().sorted_by_cached_key(place) {
@@ -293,17 +295,25 @@ impl Sweep {
             cells.push(
                 Counts::by_names(layout).map_or(String::new(), |all| all.positions.to_string()),
             );
-            let forecast = match job.forecast(control) {
+            let forecast = job.forecast(control);
+            match forecast.as_ref().and_then(|it| it.cost.filter(|_| it.fits)) {
+                // Layouts with one graph share its searches.
+                Some(cost) if *layout == job.layouts[0] => total = total.then(cost),
+                None if job.question != Question::Counts => unfit += 1,
+                _ => {}
+            }
+            let forecast = match forecast {
                 Some(forecast) => forecast.to_json(control),
                 None if job.question == Question::Counts => Value::Null,
                 None => json!({ "fits": false }),
             };
-            for value in FORECAST.map(|key| &forecast[key]) {
+            for value in Forecast::KEYS[1..].iter().map(|&key| &forecast[key]) {
                 cells.push(if value.is_null() { String::new() } else { value.to_string() });
             }
             out.write_record(cells).map_err(io_error)?;
         }
-        Ok(out.flush()?)
+        out.flush()?;
+        Ok((total, unfit))
     }
 
     /// What `table` lacks: rows that follow from those of the same graph, and jobs for the rest.

@@ -64,7 +64,7 @@ struct Task {
 impl Task {
     fn new(job: Job, control: &Control) -> Self {
         let is_large = job.vertices().is_none_or(|vertices| vertices > SMALL);
-        let fits = || job.forecast(control).is_some_and(|forecast| forecast.fits);
+        let fits = || job.forecast(control).is_some_and(|forecast| forecast.is_started());
         let hopeless = job.question != Question::Counts && is_large && !fits();
         let cost = if hopeless { job.counting_cost() } else { job.searching_cost() };
         Self { job, cost: cost as f64, hopeless }
@@ -145,11 +145,10 @@ impl<'a> Crew<'a> {
     /// Runs a task if it fits whole into a share of the memory. Its row must not depend on how
     /// many threads share that, so any other waits until it can have all.
     fn run_in_share(&self, task: &Task, share: &Control) -> Result<Option<Finished>> {
-        let cost = task.job.forecast(share).and_then(|forecast| forecast.cost);
-        if cost.is_some_and(|cost| cost.parts > 1) {
+        if !task.job.is_unhindered(share) {
             return Ok(None);
         }
-        let finished = self.run(task, share)?;
+        let finished = self.run(task, &share.in_memory())?;
         Ok((finished.row.status() != Status::TooLarge).then_some(finished))
     }
 

@@ -20,15 +20,13 @@ pub fn write_forecasts<'a>(
     out: impl Write,
 ) -> Result<()> {
     let mut out = csv::Writer::from_writer(out);
-    let unknown = Forecast { positions: 0_u8.into(), fits: false, cost: None }.to_json(control);
-    let keys: Vec<&str> = unknown.as_object().into_iter().flatten().map(|it| &**it.0).collect();
-    out.write_record([&LAYOUT_FIELDS[..], &keys].concat()).map_err(io_error)?;
+    out.write_record([&LAYOUT_FIELDS[..], &Forecast::KEYS].concat()).map_err(io_error)?;
     for row in rows.into_iter().filter(|row| row.status() == Status::Exact) {
         control.check()?;
         let forecast = forecast(row, control)?.to_json(control);
         let text = |value: &Value| if value.is_null() { String::new() } else { value.to_string() };
         let names = LAYOUT_FIELDS.map(|field| row.cell(field));
-        let cells = names.into_iter().chain(keys.iter().map(|&key| text(&forecast[key])));
+        let cells = names.into_iter().chain(Forecast::KEYS.map(|key| text(&forecast[key])));
         out.write_record(cells).map_err(io_error)?;
     }
     Ok(out.flush()?)
@@ -46,11 +44,7 @@ fn forecast(row: &Row, control: &Control) -> Result<Forecast> {
         job.by_shape = true;
         let more = job.forecast(layout, control)?;
         forecast.fits &= more.fits;
-        forecast.cost = forecast.cost.zip(more.cost).map(|(mut cost, more)| {
-            cost.memory = cost.memory.max(more.memory);
-            cost.seconds += more.seconds;
-            cost
-        });
+        forecast.cost = forecast.cost.zip(more.cost).map(|(cost, more)| cost.then(more));
     }
     Ok(forecast)
 }

@@ -61,9 +61,6 @@ pub fn diameter(
     let found = search::find_diameter(layout, &job, control)?.exact()?;
     let route = match control.engine() {
         Engine::Fast if layout.has_alike() => "other searches, with no exchange of tracks".into(),
-        Engine::Fast if found.parts > 1 => {
-            format!("searches in {} parts of another track", found.parts)
-        }
         Engine::Fast => WHOLE.into(),
         Engine::Reference if search::is_refereed(layout, control) => "the referee".into(),
         Engine::Reference => REFERENCE.into(),

@@ -6,9 +6,9 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use inglenook::cluster::{Cluster, Link};
-use inglenook::puzzle::Layout;
+use inglenook::puzzle::{Layout, Pattern};
 use inglenook::search::{
-    Ball, DiameterJob, DistanceTable, Guide, diameter, distances, each_start, find_diameter,
+    DiameterJob, DistanceTable, Guide, diameter, distances, each_start, find_diameter,
 };
 use inglenook::{Control, Error, Result};
 use proptest::prelude::*;
@@ -101,23 +101,30 @@ proptest! {
 }
 
 #[test]
-fn ranks_share_the_parts_and_the_checkpoint_of_a_diameter() {
+fn ranks_share_the_checkpoint_of_a_diameter() {
     let layout = Layout::inglenook(9, 3, &[3, 4, 4]).unwrap();
-    for (memory, parts) in [(1 << 30, 1), (11 << 20, 9)] {
-        let expected = diameter(&layout, &alone().with_memory(memory)).unwrap();
-        assert_eq!(expected.parts, parts);
-        let folder = tempfile::tempdir().unwrap();
-        let job = DiameterJob { checkpoint: Some(folder.path().into()), ..DiameterJob::default() };
-        // Other numbers of ranks then read what the first have saved.
-        for ranks in [2, 1] {
-            let find = |_, control: Control| {
-                find_diameter(&layout, &job, &control.with_memory(memory))?.exact()
-            };
-            on_ranks(ranks, find)
-                .into_iter()
-                .for_each(|found| assert_eq!(found.unwrap(), expected));
-        }
+    let expected = diameter(&layout, &alone()).unwrap();
+    let folder = tempfile::tempdir().unwrap();
+    let job = DiameterJob { checkpoint: Some(folder.path().into()), ..DiameterJob::default() };
+    // Other numbers of ranks then read what the first have saved.
+    for ranks in [2, 1, 3] {
+        let find = |_, control: Control| find_diameter(&layout, &job, &control)?.exact();
+        on_ranks(ranks, find).into_iter().for_each(|found| assert_eq!(found.unwrap(), expected));
     }
+}
+
+#[test]
+fn each_rank_keeps_on_disk_what_does_not_fit() {
+    let layout = Layout::inglenook(10, 4, &[5, 6, 7]).unwrap();
+    let (starts, goals) = ([Pattern::anywhere(&layout)], [layout.default_goal()]);
+    let expected = distances(&layout, &starts, &goals, &Control::default()).unwrap();
+    let job = |_, control: Control| {
+        let control = control.with_memory(24 << 20);
+        Ok((distances(&layout, &starts, &goals, &control)?, control.written() > 0))
+    };
+    on_ranks(2, job)
+        .into_iter()
+        .for_each(|found| assert_eq!(found.unwrap(), (expected.clone(), true)));
 }
 
 #[test]
@@ -125,11 +132,10 @@ fn a_call_that_would_look_at_one_rank_alone_is_refused() {
     let classic = Layout::classic();
     let goals = [classic.default_goal()];
     type Call<'a> = &'a (dyn Fn(&Control) -> Result<()> + Sync);
-    let calls: [Call; 3] = [
-        &|control| Ball::new(&classic, &goals, control).map(drop),
-        &|control| DistanceTable::new(&classic, &goals, control).map(drop),
-        &|control| Guide::new(&classic, &goals, control).map(drop),
-    ];
+    let calls: [Call; 2] =
+        [&|control| DistanceTable::new(&classic, &goals, control).map(drop), &|control| {
+            Guide::new(&classic, &goals, control).map(drop)
+        }];
     for call in calls {
         for outcome in on_ranks(2, |_, control| call(&control)) {
             assert!(matches!(outcome, Err(Error::BadInput(text)) if text.contains("one process")));

@@ -1,22 +1,22 @@
 //! What `analyze` gives beside the diameter, and how it goes about a large one.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
+use std::path::{Path, PathBuf};
 use std::process::Stdio;
+use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
 
 use inglenook::graph::explicit_graph;
 use inglenook::puzzle::Layout;
-use inglenook::search::{DiameterJob, Finding, diameter, find_diameter};
+use inglenook::search::{Diameter, DiameterJob, Finding, Guide, Reach, diameter, find_diameter};
 use inglenook::{Control, Engine, Error};
 use num_bigint::BigUint;
 use petgraph::algo::dijkstra;
 use proptest::prelude::*;
 use serde_json::{Value, json};
 
-use crate::common::{assert_refused, command, json, layouts, run, seeded};
-
-/// A layout of nine wagons, and a memory in which it is searched in parts.
-const IN_PARTS: &str = "analyze -w 9 -H 3 -m 3,4,5 --memory 31M";
+use crate::common::{Run, assert_refused, command, json, layouts, seeded};
 
 proptest! {
     #![proptest_config(seeded(60))]
@@ -98,22 +98,21 @@ fn the_evidence_closes_each_class_once() {
 }
 
 #[test]
-fn a_diameter_that_runs_out_of_time_is_no_diameter() {
-    // The time runs out while the watcher looks at the third level.
-    let hurried = || {
-        let control = Control::default().with_time_limit(Duration::from_secs(2));
-        control.with_watcher(|progress| {
-            if progress.level == 3 {
-                std::thread::sleep(Duration::from_secs(2));
-            }
-        })
+fn a_diameter_that_meets_a_limit_is_no_diameter() {
+    let layout = Layout::inglenook(11, 4, &[4, 4, 5]).unwrap();
+    let late = Control::default().with_time_limit(Duration::ZERO);
+    assert!(matches!(diameter(&layout, &late), Err(Error::TimedOut(_))));
+
+    // This memory is enough to start with, and too little for the middle levels.
+    let cramped = Control::default().with_memory(200 << 20).in_memory();
+    let Ok(Finding::AtLeast(bound)) = find_diameter(&layout, &DiameterJob::default(), &cramped)
+    else {
+        panic!("it cannot have finished");
     };
-    let classic = Layout::classic();
-    std::thread::scope(|scope| {
-        scope.spawn(|| assert!(matches!(diameter(&classic, &hurried()), Err(Error::TimedOut(_)))));
-        let found = find_diameter(&classic, &DiameterJob::default(), &hurried());
-        assert!(matches!(found, Ok(Finding::AtLeast(bound)) if bound.at_least == 3));
-    });
+    assert!(matches!(bound.limit, Error::TooLarge(_)) && bound.at_least > 10);
+    let [from, to] = &bound.witnesses;
+    let mut guide = Guide::new(&layout, &[to.into()], &Control::default()).unwrap();
+    assert_eq!(guide.distance(from).unwrap(), Some(bound.at_least));
 }
 
 #[test]
@@ -128,51 +127,99 @@ fn the_set_up_of_many_piles_looks_at_the_clock() {
     );
 }
 
-#[test]
-fn a_dry_run_states_a_memory_that_is_enough() {
-    let whole = json("analyze -w 9 -H 3 -m 3,4,5 --dry-run");
-    assert_eq!(
-        (&whole["positions"], &whole["fits"], &whole["parts"]),
-        (&json!(21_409_920), &json!(true), &json!(1))
-    );
-    assert!(whole["seconds"].as_f64().unwrap() > 0.0);
-    assert_eq!(json(&format!("{IN_PARTS} --dry-run"))["parts"], 9);
+/// The searches that a run makes, and does not take from its checkpoint. With it comes its answer.
+fn new_searches(layout: &Layout, folder: &Path) -> (BTreeSet<usize>, Diameter) {
+    let searches = Arc::new(Mutex::new(BTreeSet::new()));
+    let seen = searches.clone();
+    let control = Control::default().with_watcher(move |progress| {
+        seen.lock().unwrap().insert(progress.search);
+    });
+    let job = DiameterJob { checkpoint: Some(folder.into()), ..DiameterJob::default() };
+    let found = find_diameter(layout, &job, &control).unwrap().exact().unwrap();
+    (searches.lock().unwrap().clone(), found)
+}
 
-    for job in [
-        "analyze -w 13 -H 4 -m 5,5,5",
-        "analyze -w 14 -H 4 -m 5,6,6",
-        "distances -w 13 -H 4 -m 5,5,5",
-    ] {
-        let short = json(&format!("{job} --dry-run --memory 100M"));
-        assert_eq!(short["fits"], false);
-        assert_refused(&format!("{job} --memory 100M"), 3, "--memory");
-        let enough = json(&format!("{job} --dry-run --memory {}", short["memory"]));
-        assert_eq!((&enough["fits"], &enough["parts"]), (&json!(true), &short["parts"]));
-    }
-    let hopeless = json("analyze -w 17 -H 4 -m 7,7,7 --dry-run");
-    assert_eq!((&hopeless["fits"], &hopeless["memory"]), (&json!(false), &Value::Null));
+/// The name and the bytes of each finished file.
+fn saved(folder: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
+    let paths = folder.read_dir().unwrap().map(|entry| entry.unwrap().path());
+    let is_finished = |path: &PathBuf| {
+        path.extension().is_some_and(|it| it == "inglenook") && !path.ends_with("lock.inglenook")
+    };
+    paths
+        .filter(is_finished)
+        .map(|path| (path.file_name().unwrap().into(), fs::read(path).unwrap()))
+        .collect()
 }
 
 #[test]
-fn a_run_in_parts_that_is_killed_goes_on_to_the_same_answer() {
-    let unbroken = json(&format!("{IN_PARTS} --threads 1"));
-    assert_eq!(unbroken["diameter"], 24);
-    assert!(unbroken["evidence"][0]["eccentricity_at_most"].is_u64());
-
+fn a_run_that_is_killed_goes_on_where_it_was_to_the_same_answer() {
+    let layout = Layout::inglenook(9, 3, &[3, 4, 5]).unwrap();
     let folder = tempfile::tempdir().unwrap();
-    let job = format!("{IN_PARTS} --checkpoint '{}'", folder.path().display());
-    let mut child = command(&job).stdout(Stdio::null()).spawn().unwrap();
-    while folder.path().read_dir().unwrap().count() < 3 && child.try_wait().unwrap().is_none() {
+    let job = |arguments| {
+        let mut job = command(arguments);
+        job.arg("--checkpoint").arg(folder.path());
+        job
+    };
+    let mut child =
+        job("analyze -w 9 -H 3 -m 3,4,5 --threads 1").stdout(Stdio::null()).spawn().unwrap();
+    while saved(folder.path()).len() < 2 {
         std::thread::sleep(Duration::from_millis(1));
     }
     child.kill().unwrap();
     child.wait().unwrap();
-    assert_eq!(json(&job), unbroken);
 
-    let foreign = run(&format!("analyze --checkpoint '{}'", folder.path().display()));
+    let finished = saved(folder.path()).len();
+    let (searches, found) = new_searches(&layout, folder.path());
+    assert_eq!(found, diameter(&layout, &Control::default()).unwrap());
+    assert_eq!(searches, (finished + 1..=found.evidence.len()).collect());
+
+    let foreign = Run::from(job("analyze").output().unwrap());
     assert!(
         foreign.code == 2 && foreign.stderr.contains("another job, -w 9"),
         "{}",
         foreign.stderr
     );
+}
+
+#[test]
+fn a_second_run_on_a_checkpoint_is_told_that_it_is_in_use() {
+    let folder = tempfile::tempdir().unwrap();
+    let job = DiameterJob { checkpoint: Some(folder.path().into()), ..DiameterJob::default() };
+    let (path, second) = (folder.path().to_owned(), Arc::new(OnceLock::new()));
+    let told = second.clone();
+    let control = Control::default().with_watcher(move |_| {
+        told.get_or_init(|| {
+            Run::from(command("analyze --checkpoint").arg(&path).output().unwrap())
+        });
+    });
+    let first = find_diameter(&Layout::classic(), &job, &control).unwrap().exact().unwrap();
+    let second = second.get().unwrap();
+    assert!(second.code == 2 && second.stderr.contains("is in use"), "{}", second.stderr);
+    assert_eq!(new_searches(&Layout::classic(), folder.path()), (BTreeSet::new(), first));
+}
+
+#[test]
+fn the_checkpoints_of_an_earlier_version_are_taken_up_and_lose_no_file() {
+    let disconnected = Layout::inglenook(9, 2, &[3, 4, 4]).unwrap();
+    for (name, layout, moves, in_parts, most_new) in [
+        ("whole", Layout::inglenook(7, 3, &[3, 3, 4]).unwrap(), None, 0, 0),
+        ("parts", disconnected.clone(), Some(25), 4, 1),
+        ("parts-cut", disconnected, Some(25), 3, 3),
+        ("parts-connected", Layout::cards(9, &[3, 3, 3, 3]).unwrap(), Some(24), 1, 1),
+    ] {
+        let stored =
+            saved(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/stored/0.2.0").join(name));
+        let folder = tempfile::tempdir().unwrap();
+        stored.iter().for_each(|(file, bytes)| fs::write(folder.path().join(file), bytes).unwrap());
+        let (searches, found) = new_searches(&layout, folder.path());
+        assert_eq!(
+            found.moves,
+            moves.unwrap_or_else(|| diameter(&layout, &Control::default()).unwrap().moves)
+        );
+        let bounds = found.evidence.iter().filter(|it| matches!(it.reach, Reach::AtMost(_)));
+        assert_eq!(bounds.count(), in_parts, "{name}");
+        assert!(searches.len() <= most_new, "{name}: {searches:?}");
+        let now = saved(folder.path());
+        assert!(stored.iter().all(|(file, bytes)| now.get(file) == Some(bytes)), "{name}");
+    }
 }

@@ -4,8 +4,8 @@ use std::fs;
 
 use crate::common::{Run, assert_refused, command, run};
 
-/// A job that needs some 800 MB.
-const LARGE: &str = "distances -w 11 -H 4 -m 4,4,5";
+/// A job that needs some 6 GB.
+const LARGE: &str = "distances -w 12 -H 4 -m 4,5,6 --scratch none";
 
 /// Runs with variables that are given as `NAME=VALUE NAME=VALUE`.
 fn run_with(variables: &str, arguments: &str) -> Run {
@@ -39,7 +39,7 @@ fn the_default_limit_is_this_tasks_share_of_what_slurm_gave() {
 #[test]
 fn ranks_divide_the_cores_of_the_allocation() {
     let seconds = |variables, flags| {
-        run_with(variables, &format!("{LARGE} --ranks separate --dry-run --memory 1G {flags}"))
+        run_with(variables, &format!("{LARGE} --ranks separate --dry-run --memory 20G {flags}"))
             .stdout
     };
     // The time that a dry run expects tells how many threads it has.
@@ -69,6 +69,8 @@ fn under_ulimit_a_job_runs_or_is_refused_but_never_aborts() {
             assert!(run.code == 3 && run.stderr.contains("ulimit"), "{limit} {job}: {run:?}");
         }
     }
+    let on_disk = limited("-v 200000", "distances -w 10 -H 4 -m 4,5,6,7");
+    assert!(on_disk.code == 0 && on_disk.stderr.contains("the disk"), "{on_disk:?}");
 }
 
 #[test]

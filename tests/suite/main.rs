@@ -27,6 +27,7 @@ mod reproduce;
 mod results;
 
 mod rules;
+mod scratch;
 mod shortest;
 mod sweeps;
 mod table;

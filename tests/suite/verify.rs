@@ -163,12 +163,7 @@ fn a_row_past_the_memory_is_too_large_unless_a_check_that_fits_finds_it_wrong() 
 }
 
 #[test]
-fn in_little_memory_the_other_routes_are_taken_and_named() {
-    let table = sweep("-w 9 --piles 4,4,5");
-    let in_parts = verified(&table, "--memory 23M");
-    assert_eq!(verdicts(&in_parts), ["confirmed"]);
-    assert!(in_parts.stdout.contains("in 9 parts of another track"), "{}", in_parts.stdout);
-
+fn in_little_memory_another_route_is_taken_and_named() {
     let table = sweep(CLASSIC);
     let guided = verified(&table, "--memory 18M").stdout;
     assert!(guided.contains("witnesses 21 apart by a guided search"), "{guided}");

@@ -6,13 +6,15 @@ mod monitor;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use bytesize::ByteSize;
+use inglenook::search::Cost;
 use inglenook::sweep::{Experiment, Grid, Shard, Store, Sweep, Table, Timed};
 use inglenook::{Error, Result};
 use itertools::Itertools;
 
 use self::grid::GridArgs;
 use self::monitor::Monitor;
-use super::options::SearchArgs;
+use super::options::{ScratchArgs, SearchArgs};
 use super::output::note;
 use super::tables::{self, counted};
 use super::{Answer, Out};
@@ -46,14 +48,15 @@ pub struct Args {
     /// Save the work on each long layout in this folder as it goes, and take it up from there
     #[arg(long, value_name = "DIR")]
     checkpoint: Option<PathBuf>,
-    /// List the layouts, with the positions, memory, parts and rough seconds of each, and compute
-    /// nothing
+    /// List the layouts, with about what memory, disk and time each takes, and compute nothing
     #[arg(long)]
     dry_run: bool,
     #[command(flatten)]
     grid: GridArgs,
     #[command(flatten)]
     search: SearchArgs,
+    #[command(flatten)]
+    disk: ScratchArgs,
 }
 
 impl Args {
@@ -72,6 +75,7 @@ impl Args {
             shard: self.shard.or(file.shard),
             time_limit: self.time_limit.or(file.time_limit),
             memory: self.search.memory.or(file.memory),
+            scratch: self.disk.scratch.or(file.scratch),
             threads: self.search.threads.or(file.threads),
             engine: self.search.engine.or(file.engine),
         })
@@ -83,12 +87,13 @@ impl Args {
         let Experiment { threads, memory, engine, .. } = experiment;
         let search = SearchArgs { threads, memory, engine };
         // Until the searches start there is nothing to save, and a signal ends the process at once.
-        let control = search.plain_control();
+        let control =
+            search.plain_control().with_scratch(experiment.scratch.clone().unwrap_or_default())?;
         let sweep = Sweep::new(&experiment, &control)?;
         describe(&sweep);
         if dry_run {
-            sweep.write_sizes(&control, out)?;
-            note(format_args!("{}.", counted(sweep.layouts().count(), "layout")));
+            let (total, unfit) = sweep.write_sizes(&control, out)?;
+            describe_totals(sweep.layouts().count(), total, unfit);
             return Ok(Answer::Yes);
         }
         let mut file = experiment.out.map(|path| sweep.open(&path, &control)).transpose()?;
@@ -122,6 +127,22 @@ impl Args {
             outcome.map(|()| tables::summarise(&table, table.rows()))
         }
     }
+}
+
+/// Says what a dry run's layouts come to, apart from those that are `unfit`.
+fn describe_totals(layouts: usize, total: Cost, unfit: usize) {
+    let time = humantime::format_duration(Duration::from_secs(total.seconds.ceil() as u64));
+    let [scratch, written] = [total.scratch, total.written].map(|bytes| ByteSize(bytes as u64));
+    note(format_args!("{}.", counted(layouts, "layout")));
+    if unfit > 0 {
+        note(format_args!(
+            "May not fit, and left out of the totals: {}.",
+            counted(unfit, "layout")
+        ));
+    }
+    note(format_args!(
+        "In all: about {time}, with {scratch} on disk at most, and {written} written."
+    ));
 }
 
 /// Says how the layouts differ from what was typed.

@@ -42,7 +42,7 @@ pub fn diameter(layout: &Layout, job: &DiameterJob, control: &Control) -> Result
         let searches = proof.searches + pairs.as_ref().map_or(0, |pairs| pairs.searches);
         let by_shape = pairs.map(|pairs| by_shape(&graph, pairs, moves)).transpose()?;
         let components = components as u64;
-        let found = Diameter { moves, witnesses, components, evidence, parts: 1, by_shape };
+        let found = Diameter { moves, witnesses, components, evidence, by_shape };
         Ok((Finding::Exact(found), searches))
     })
 }
@@ -82,10 +82,11 @@ fn by_shape(graph: &Graph, pairs: Pairs, diameter: usize) -> Result<ByShape> {
 /// What [`diameter`] will take.
 pub fn cost(layout: &Layout, by_shape: bool, control: &Control) -> Result<Cost> {
     match control.engine() {
-        Engine::Fast => measure(layout, control).map(|(size, components)| Cost {
-            memory: bytes(size, components),
-            parts: 1,
-            seconds: seconds(layout, size, components, by_shape) / control.threads() as f64,
+        Engine::Fast => measure(layout, control).map(|(size, components)| {
+            Cost::in_memory(
+                bytes(size, components),
+                seconds(layout, size, components, by_shape) / control.threads() as f64,
+            )
         }),
         Engine::Reference => reference::cost(layout),
     }
@@ -93,12 +94,7 @@ pub fn cost(layout: &Layout, by_shape: bool, control: &Control) -> Result<Cost> 
 
 /// The same, with the size of the graph.
 pub fn forecast(layout: &Layout, by_shape: bool, control: &Control) -> Result<Forecast> {
-    let cost = match cost(layout, by_shape, control) {
-        Err(Error::TooLarge(_)) => None,
-        cost => Some(cost?),
-    };
-    let fits = cost.is_some_and(|cost| cost.memory <= control.memory().into());
-    Ok(Forecast { positions: Counts::by_names(layout)?.positions, fits, cost })
+    Forecast::new(Counts::by_names(layout)?.positions, cost(layout, by_shape, control), control)
 }
 
 /// A fit to timings of 10 to 20 wagons in two to four colours, on one thread.

@@ -57,11 +57,10 @@ impl<'a> ByKinds<'a> {
 
     pub fn cost(&self, control: &Control) -> Cost {
         let sets = 2 * self.size.vertices * size_of::<bool>();
-        Cost {
-            memory: (self.size.bytes + Levels::bytes(self.size) + sets) as u128,
-            parts: 1,
-            seconds: self.size.links as f64 / LINKS_A_SECOND / control.threads() as f64,
-        }
+        Cost::in_memory(
+            (self.size.bytes + Levels::bytes(self.size) + sets) as u128,
+            self.size.links as f64 / LINKS_A_SECOND / control.threads() as f64,
+        )
     }
 
     fn search(&self, control: &Control) -> Result<Found> {

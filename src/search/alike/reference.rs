@@ -27,7 +27,7 @@ pub fn cost(layout: &Layout) -> Result<Cost> {
     };
     let memory = positions * (300 + 120 * layout.tracks() + 4 * layout.wagons()) + 32 * edges;
     let seconds = positions as f64 * 2.0 * edges as f64 / EDGES_A_SECOND;
-    Ok(Cost { memory: memory as u128, parts: 1, seconds })
+    Ok(Cost::in_memory(memory as u128, seconds))
 }
 
 /// The finding, and how many searches it took.
@@ -67,7 +67,7 @@ pub fn diameter(layout: &Layout, by_shape: bool, control: &Control) -> Result<(F
     });
     let by_shape = by_shape.then(|| ByShape { radius, pairs, shapes: shapes.collect() });
     let components = connected_components(&graph) as u64;
-    let found = Diameter { moves, witnesses, components, evidence: Vec::new(), parts: 1, by_shape };
+    let found = Diameter { moves, witnesses, components, evidence: Vec::new(), by_shape };
     Ok((Finding::Exact(found), graph.node_count()))
 }
 

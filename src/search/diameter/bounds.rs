@@ -34,8 +34,8 @@ impl Bounds {
         (0..self.rows.len()).filter(move |&c| self.rows[b][c] > longest)
     }
 
-    /// Whether there are any.
-    pub fn is_open(&self, b: usize, longest: u16) -> bool {
-        self.open_partners(b, longest).next().is_some()
+    /// The bound of two classes.
+    pub fn of(&self, [b, c]: [usize; 2]) -> u16 {
+        self.rows[b][c]
     }
 }

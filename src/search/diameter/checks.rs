@@ -2,18 +2,18 @@
 
 use super::graph::Graph;
 use super::search::{Beyond, Search};
-use crate::error::{Error, Result};
+use crate::error::Result;
 
 /// Fails with an internal error about the graph, unless something `holds`.
-pub fn ensure(holds: bool, graph: &Graph, fault: impl FnOnce() -> String) -> Result<()> {
-    if holds { Ok(()) } else { Err(Error::Internal(format!("{}: {}", graph.layout(), fault()))) }
+fn ensure(holds: bool, graph: &Graph, fault: impl FnOnce() -> String) -> Result<()> {
+    if holds { Ok(()) } else { Err(graph.fault(fault())) }
 }
 
 fn lengths(graph: &Graph, class: usize) -> &[u16] {
     graph.space.shapes.lengths(graph.classes.leader(class))
 }
 
-/// A whole search reaches as many vertices of each class as the loop group gives a component.
+/// A search reaches as many vertices of each class as the loop group gives a component.
 pub fn check_volume(graph: &Graph, reached: &[u64]) -> Result<()> {
     for (class, &reached) in reached.iter().enumerate() {
         let volume = graph.volume_of(class);

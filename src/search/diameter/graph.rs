@@ -1,15 +1,15 @@
 //! A layout's graph as the diameter sees it: every wagon has a label.
 
+use std::fmt::Display;
+
 use num_traits::ToPrimitive;
 
 use super::classes::Classes;
 use crate::control::Control;
 use crate::engine::{Address, FREE, LOW, Order, Region, Size, SwapGraph, Tiling};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::graph::LoopGroup;
-use crate::puzzle::{Layout, Pattern, Position, Wagon};
-use crate::search::method::Labelling;
-use crate::search::mobility::easiest_first;
+use crate::puzzle::{Layout, Position, Wagon};
 use crate::search::space::Space;
 
 /// A shape, and the label at each of its places.
@@ -36,13 +36,6 @@ pub struct Graph {
     colours: Option<Vec<Vec<Wagon>>>,
 }
 
-impl Pair {
-    /// This pair, unless the other is farther apart.
-    pub fn or_longer(self, other: Self) -> Self {
-        if other.moves > self.moves { other } else { self }
-    }
-}
-
 impl Vertex {
     #[inline(always)]
     pub fn at(address: Address, labels: usize) -> Self {
@@ -53,12 +46,6 @@ impl Vertex {
     #[inline]
     pub fn address(&self) -> Address {
         Address::of(self.shape, &self.order)
-    }
-
-    /// The same vertex with each label l called `names[l]`.
-    #[inline]
-    pub fn renamed(&self, names: &Order) -> Self {
-        Self { shape: self.shape, order: names.after(&self.order) }
     }
 }
 
@@ -99,34 +86,9 @@ impl Graph {
         self.space.shapes.join(vertex.shape, &wagons)
     }
 
-    /// The vertex from which a class is searched: its leader, with the labels of `labelling`.
-    pub fn source(&self, class: usize, labelling: Labelling) -> Vertex {
-        let shape = self.classes.leader(class);
-        let by_place = self.position(Vertex { shape, order: Order::ascending(self.size().labels) });
-        let mut places = easiest_first(self.layout(), &Pattern::from(&by_place));
-        labelling.arrange(&mut places);
-        Vertex {
-            shape,
-            order: places.iter().map(|&place| place as u8).collect::<Order>().inverse(),
-        }
-    }
-
-    /// The vertices that are one move from `vertex`.
-    pub fn neighbours(&self, vertex: Vertex) -> impl Iterator<Item = Vertex> {
-        self.space.arrows(vertex.shape).iter().map(move |arrow| {
-            let mut order = vertex.order;
-            arrow.swap.apply(&mut order);
-            Vertex { shape: arrow.shape as usize, order }
-        })
-    }
-
-    /// The image of `vertex` under a symmetry that takes `from` to `to`, which is of the same class.
-    pub fn carried(&self, vertex: Vertex, from: Vertex, to: Vertex) -> Vertex {
-        let shapes = &self.space.shapes;
-        let exchange = self.classes.exchange(shapes, from.shape, to.shape);
-        let (_, from_order) = shapes.exchanged(from.shape, &exchange, &from.order);
-        let (shape, order) = shapes.exchanged(vertex.shape, &exchange, &vertex.order);
-        Vertex { shape, order }.renamed(&to.order.after(&from_order.inverse()))
+    /// The error of a self-check.
+    pub fn fault(&self, fault: impl Display) -> Error {
+        Error::Internal(format!("{}: {fault}", self.layout()))
     }
 
     /// The component of `source` by the loop group, unless it is the whole graph. Its memory has

@@ -4,55 +4,55 @@
 //! shapes would meet every distance. Far fewer are needed. A class is *open* while one of its
 //! positions may be farther from some other than the longest distance found. Each search closes
 //! its own class and, through Rules 1 and 2, many others. When no class is open, the longest
-//! distance found is the diameter. `docs/how-it-works.md` and `docs/large.md` have the proofs.
+//! distance found is the diameter. `docs/how-it-works.md` has the proofs.
 //!
-//! | Files | What they say |
+//! | To be trusted | What they say |
 //! | --- | --- |
 //! | `graph`, `classes`, `idle` | The graph and its symmetries |
-//! | `search`, `whole`, `checks` | One search, and how it checks itself |
+//! | `search`, `searcher`, `checks` | One search, and how it checks itself |
 //! | `bounds`, `anchors`, `suspects` | Rule 1 and Rule 2 |
-//! | `proof`, `sources`, `searcher` | One search after another |
-//! | `plan`, `funnel`, `part`, `parts`, `assemble`, `settle` | A search in parts |
-//! | `exact`, `leftovers` | What is left to the guided search |
-//! | `record`, `checkpoint`, `saved` | Stopping and going on |
+//! | `proof`, and this file | L, the bounds, and the answer |
+//! | `checkpoint`, `record`, `saved`, `older` | Stopping and going on |
+//!
+//! The others choose, and can be wrong without harm: `options`, `budget`, `strategy`, `sources` and
+//! `leftovers`.
 
 mod anchors;
-mod assemble;
 mod bounds;
+mod budget;
 mod checkpoint;
 mod checks;
 mod classes;
-mod exact;
-mod funnel;
 mod graph;
 mod idle;
 mod leftovers;
+mod older;
 mod options;
-mod part;
-mod parts;
-mod plan;
 mod proof;
 mod record;
 mod saved;
 mod search;
 mod searcher;
-mod settle;
 mod sources;
+mod strategy;
 mod suspects;
 #[cfg(test)]
 mod tests;
-mod whole;
 
+pub use self::budget::Budget;
 use self::checkpoint::Checkpoint;
 pub use self::checkpoint::remove_checkpoint;
 use self::graph::Graph;
 use self::idle::Trimmed;
 pub use self::options::Options;
-pub use self::plan::Plan;
 use self::proof::Proof;
+use self::saved::Saved;
 use self::searcher::Searcher;
+use self::sources::source_of;
+use self::strategy::Strategy;
 use super::answers::{Diameter, Evidence, Finding, LowerBound, Reach};
 use super::by_shape::ByShape;
+use super::estimate::admit;
 use crate::control::Control;
 use crate::error::{Error, Result};
 use crate::puzzle::Layout;
@@ -62,42 +62,46 @@ fn trimmed<'a>(layout: &'a Layout, options: &Options) -> Result<Trimmed<'a>> {
     Trimmed::new(layout, if options.by_shape { usize::MAX } else { 3 * layout.wagons() })
 }
 
-/// How the diameter would be found in so much `memory` on each rank. It may need more than that.
-pub fn plan(layout: &Layout, options: &Options, memory: u64, ranks: usize) -> Result<Plan> {
+/// The graph that would be searched, and how so much `memory` on each rank would be shared out.
+pub fn budget(
+    layout: &Layout,
+    options: &Options,
+    memory: u64,
+    ranks: usize,
+) -> Result<(Layout, Budget)> {
     let layout = trimmed(layout, options)?.layout;
-    if options.by_shape {
-        Plan::by_shape(&layout, ranks)
-    } else {
-        Plan::new(&layout, memory, ranks)
-    }
+    Budget::new(&layout, options, memory, ranks).map(|budget| (layout, budget))
 }
 
 /// **Collective.**
 pub fn diameter(layout: &Layout, options: &Options, control: &Control) -> Result<Finding> {
     let cluster = control.cluster();
     let memory = cluster.gather(vec![control.memory()])?.into_iter().fold(u64::MAX, u64::min);
-    let plan = options.plan.map_or_else(|| plan(layout, options, memory, cluster.size()), Ok)?;
-    control.check_memory(plan.bytes, "the search")?;
-    let checkpoint = Checkpoint::open(options.checkpoint.as_deref(), layout)?;
     let trimmed = trimmed(layout, options)?;
-    let graph = Graph::new(&trimmed.layout, plan.size, control)?;
-    let searcher = Searcher::new(&graph, plan, options, checkpoint, control)?;
-    let mut proof = Proof::new(&graph, plan, options, searcher, control);
+    let budget = Budget::new(&trimmed.layout, options, memory, cluster.size())?;
+    admit(&trimmed.layout, budget.least(), budget.room, true, control)?;
+    let checkpoint = Checkpoint::open(options.checkpoint.as_deref(), layout, control)?;
+    let graph = Graph::new(&trimmed.layout, budget.room.size, control)?;
+    let most_lent = budget.of_a_rank(budget.fringe_bytes);
+    let searcher = Searcher::new(&graph, options.method.switches, budget.room, most_lent, control)?;
+    let saved = Saved { graph: &graph, checkpoint, shared: searcher.shared(), control };
+    let mut proof =
+        Proof::new(&graph, &searcher, source_of(&graph, 0, options.method.labelling), control);
+    let mut strategy = Strategy::new(&graph, budget, options, searcher, saved, control);
 
-    let outcome = proof.complete();
-    let longest = proof.searcher.longest;
-    let moves = longest.moves.into();
-    let witnesses = longest.ends.map(|end| trimmed.position(&graph.position(end)));
-    let evidence = evidence(&graph, &trimmed, &proof);
+    let outcome = strategy.complete(&mut proof);
+    let moves = proof.longest().moves.into();
+    let witnesses = proof.longest().ends.map(|end| trimmed.position(&graph.position(end)));
+    let evidence = evidence(&graph, &trimmed, &proof, &strategy.closed_by);
     match outcome {
-        Ok(()) => Ok(Finding::Exact(Diameter {
+        Ok(()) if proof.is_complete() => Ok(Finding::Exact(Diameter {
             moves,
             witnesses,
-            components: plan.size.vertices() as u64 / graph.volume(),
+            components: graph.size().vertices() as u64 / graph.volume(),
             evidence,
-            parts: plan.count(),
-            by_shape: options.by_shape.then(|| by_shape(&graph, &proof)),
+            by_shape: options.by_shape.then(|| by_shape(&graph, &proof)).transpose()?,
         })),
+        Ok(()) => Err(graph.fault("the searches ended with a class still open")),
         Err(limit @ (Error::TimedOut(_) | Error::TooLarge(_))) => {
             Ok(Finding::AtLeast(LowerBound { at_least: moves, witnesses, evidence, limit }))
         }
@@ -105,8 +109,13 @@ pub fn diameter(layout: &Layout, options: &Options, control: &Control) -> Result
     }
 }
 
-fn evidence(graph: &Graph, trimmed: &Trimmed, proof: &Proof) -> Vec<Evidence> {
-    let searches = proof.searches.iter().map(|anchored| &anchored.search);
+fn evidence(
+    graph: &Graph,
+    trimmed: &Trimmed,
+    proof: &Proof,
+    closed_by: &[Option<usize>],
+) -> Vec<Evidence> {
+    let searches = proof.searches().iter().map(|anchored| &anchored.search);
     let mut evidence: Vec<_> = searches
         .map(|search| Evidence {
             source: trimmed.position(&graph.position(search.source)),
@@ -117,7 +126,7 @@ fn evidence(graph: &Graph, trimmed: &Trimmed, proof: &Proof) -> Vec<Evidence> {
             closed: Vec::new(),
         })
         .collect();
-    for (class, closed_by) in proof.closed_by.iter().enumerate() {
+    for (class, closed_by) in closed_by.iter().enumerate() {
         if let Some(search) = *closed_by {
             let lengths = trimmed.widen(graph.space.shapes.lengths(graph.classes.leader(class)));
             evidence[search].closed.push(lengths.into_iter().map(usize::from).collect());
@@ -126,12 +135,15 @@ fn evidence(graph: &Graph, trimmed: &Trimmed, proof: &Proof) -> Vec<Evidence> {
     evidence
 }
 
-fn by_shape(graph: &Graph, proof: &Proof) -> ByShape {
+fn by_shape(graph: &Graph, proof: &Proof) -> Result<ByShape> {
     let mut by_class = vec![Vec::new(); graph.classes.len()];
-    for anchored in &proof.searches {
+    for anchored in proof.searches() {
         let levels = anchored.search.levels.iter().flatten();
         by_class[graph.classes.of(anchored.search.source.shape)] =
             levels.map(|level| level.iter().sum()).collect();
     }
-    ByShape::new(&graph.space.shapes, |shape| &by_class[graph.classes.of(shape)])
+    if by_class.iter().any(Vec::is_empty) {
+        return Err(graph.fault("a class has not been searched"));
+    }
+    Ok(ByShape::new(&graph.space.shapes, |shape| &by_class[graph.classes.of(shape)]))
 }

@@ -1,206 +1,213 @@
-//! Searching from class after class until none is open.
+//! What has been proved of a diameter: L, and a bound for each pair of classes.
+//!
+//! This type alone can change either, and it keeps two invariants.
+//!
+//! 1. The two ends of `longest` are just L moves apart. L rises only in [`Proof::raise`], by a level
+//!    of an exhaustive search that was made now or saved. Those calls are all in this file.
+//! 2. No two positions of a component are farther apart than the bound of their classes. A bound falls
+//!    only by Rule 1, by Rule 2, or by Rule 2 together with plans that the rules have replayed.
+//!
+//! So once no bound exceeds L, it is the diameter. Whoever calls these methods may choose any sources,
+//! budgets and plans, in any order. A bad choice costs time, and cannot make an answer wrong.
+
+use std::sync::Arc;
 
 use rayon::prelude::*;
 
 use super::anchors::anchors;
 use super::bounds::Bounds;
 use super::checks::check_symmetry;
-use super::graph::Graph;
-use super::options::Options;
-use super::plan::Plan;
+use super::graph::{Graph, Pair, Vertex};
+use super::saved::{Saved, SavedSearch};
 use super::search::{Search, UNKNOWN};
-use super::searcher::Searcher;
-use super::sources::{OpenPair, likely_sources, next_source};
+use super::searcher::{Allowance, Searcher};
 use super::suspects::{Anchored, RuleTwo};
 use crate::control::Control;
+use crate::engine::Tiling;
 use crate::error::Result;
+use crate::puzzle::Move;
 
-/// A search visits about this many positions in the time that Rule 2 takes for one suspect.
-const POSITIONS_PER_SUSPECT: u64 = 160;
-/// What each shape of a pair costs Rule 2 beside its suspects, in suspects.
-const SUSPECTS_PER_SHAPE: u64 = 20;
-
-/// What is known so far.
 pub struct Proof<'a> {
-    pub graph: &'a Graph,
-    plan: Plan,
-    pub options: &'a Options,
-    pub control: &'a Control,
-    pub searcher: Searcher<'a>,
-    pub bounds: Bounds,
-    pub searches: Vec<Anchored>,
-    /// For each class that is closed, the search after which it was.
-    pub closed_by: Vec<Option<usize>>,
+    graph: &'a Graph,
+    /// The tiling, if each rank has only its own part of each fringe.
+    shared: Option<Arc<Tiling>>,
+    control: &'a Control,
+    longest: Pair,
+    bounds: Bounds,
+    searches: Vec<Anchored>,
+}
+
+/// Up to symmetry, all the pairs of positions of two classes that Rule 2 cannot show to be within
+/// `moves`. Only a [`Proof`] makes one.
+pub struct Uncleared {
+    classes: [usize; 2],
+    moves: u16,
+    pairs: Vec<[Vertex; 2]>,
+}
+
+impl Uncleared {
+    pub fn pairs(&self) -> &[[Vertex; 2]] {
+        &self.pairs
+    }
 }
 
 impl<'a> Proof<'a> {
+    /// At first, all that is known is that some `vertex` is no moves from itself.
     pub fn new(
         graph: &'a Graph,
-        plan: Plan,
-        options: &'a Options,
-        searcher: Searcher<'a>,
+        searcher: &Searcher,
+        vertex: Vertex,
         control: &'a Control,
     ) -> Self {
-        let classes = graph.classes.len();
-        let (bounds, closed_by) = (Bounds::new(classes), vec![None; classes]);
-        Self { graph, plan, options, control, searcher, bounds, searches: Vec::new(), closed_by }
-    }
-
-    /// L, the longest distance found.
-    pub fn longest(&self) -> u16 {
-        self.searcher.longest.moves
-    }
-
-    /// **Collective.** Closes every class, after which the longest distance found is the diameter.
-    pub fn complete(&mut self) -> Result<()> {
-        let classes = self.graph.classes.len();
-        let mut next = Some(likely_sources(self.graph)[0]);
-        while let Some(class) = next {
-            self.search_from(class)?;
-            next = if self.options.by_shape {
-                // Every class in turn, round to the first.
-                Some((class + 1) % classes).filter(|_| self.searches.len() < classes)
-            } else {
-                self.close_pairs()?
-            };
-            for class in 0..classes {
-                if self.closed_by[class].is_none() && !self.bounds.is_open(class, self.longest()) {
-                    self.closed_by[class] = Some(self.searches.len() - 1);
-                    self.searcher.open -= 1;
-                }
-            }
+        Self {
+            graph,
+            shared: searcher.shared(),
+            control,
+            longest: Pair { moves: 0, ends: [vertex; 2] },
+            bounds: Bounds::new(graph.classes.len()),
+            searches: Vec::new(),
         }
-        Ok(())
     }
 
-    /// **Collective.** Searches from a class, which closes it, and applies Rule 1.
-    pub fn search_from(&mut self, class: usize) -> Result<()> {
-        let source = self.graph.source(class, self.options.method.labelling);
-        match self.plan.parts {
-            None => {
-                self.make_room();
-                let search = self.searcher.whole(source)?;
-                self.add(search)?;
-            }
-            Some(plan) => self.search_in_parts(source, plan)?,
+    /// Two vertices that are L apart.
+    pub fn longest(&self) -> Pair {
+        self.longest
+    }
+
+    pub fn bounds(&self) -> &Bounds {
+        &self.bounds
+    }
+
+    pub fn searches(&self) -> &[Anchored] {
+        &self.searches
+    }
+
+    /// Whether some position of a class may be more than L from another.
+    pub fn is_open(&self, class: usize) -> bool {
+        self.bounds.open_partners(class, self.longest.moves).next().is_some()
+    }
+
+    /// Whether L is the diameter.
+    pub fn is_complete(&self) -> bool {
+        !(0..self.graph.classes.len()).any(|class| self.is_open(class))
+    }
+
+    /// **Collective.** Searches from `source`. `watch` is told each level, what part of the graph it
+    /// covers, and L.
+    pub fn search(
+        &mut self,
+        searcher: &mut Searcher,
+        source: Vertex,
+        allowance: Allowance,
+        watch: impl Fn(u16, f64, u16),
+    ) -> Result<&Search> {
+        let search = searcher.search(source, allowance, |farthest, coverage| {
+            self.raise(farthest);
+            watch(farthest.moves, coverage, self.longest.moves);
+        })?;
+        self.learn(search)
+    }
+
+    /// **Collective.** Takes up a saved search, with some of its fringes. Says whether it could be read.
+    pub fn take_up(
+        &mut self,
+        saved: &Saved,
+        which: &SavedSearch,
+        fringe_bytes: u64,
+    ) -> Result<bool> {
+        let Some(search) = saved.load(which, fringe_bytes)? else { return Ok(false) };
+        // Only an exhaustive search has levels.
+        if search.levels.is_some() {
+            self.raise(search.farthest);
         }
-        let depths = &self.searches[self.searches.len() - 1].search.depths;
-        self.bounds.learn(self.graph.classes.distances(class), depths);
-        Ok(())
+        self.learn(search).map(|_| true)
     }
 
-    pub fn add(&mut self, search: Search) -> Result<()> {
+    fn raise(&mut self, level: Pair) {
+        if level.moves > self.longest.moves {
+            self.longest = level;
+        }
+    }
+
+    /// Holds a search against the earlier ones, applies Rule 1, and keeps it for Rule 2.
+    fn learn(&mut self, search: Search) -> Result<&Search> {
         for earlier in &self.searches {
             check_symmetry(self.graph, &earlier.search, &search)?;
         }
+        let classes = &self.graph.classes;
+        self.bounds.learn(classes.distances(classes.of(search.source.shape)), &search.depths);
+
         // An anchor is of use as far out as the fringes reach in, and L may yet grow by one.
-        let deepest = search
-            .depths
-            .iter()
-            .filter(|&&depth| depth != UNKNOWN)
-            .fold(self.longest(), |a, &b| a.max(b));
-        let is_anchored = self.options.rule_two && !search.fringes.is_empty();
-        let radius =
-            if is_anchored { (deepest + 1).saturating_sub(search.first_radius) } else { 0 };
+        let depths = search.depths.iter().copied().filter(|&depth| depth != UNKNOWN);
+        let last_radius = search.first_radius + search.fringes.len() as u16;
+        let deepest = depths.fold(self.longest.moves.max(last_radius), u16::max);
+        let radius = if search.fringes.is_empty() { 0 } else { deepest + 1 - search.first_radius };
         let anchors = anchors(self.graph, search.source, radius);
-        self.searches.push(Anchored { search, anchors });
-        self.searcher.finished += 1;
-        Ok(())
+        Ok(&self.searches.push_mut(Anchored { search, anchors }).search)
     }
 
-    /// Forgets the largest fringes, which clear least, until there is room for another search's.
-    pub fn make_room(&mut self) {
-        while self.searches.iter().map(Anchored::bytes).sum::<u64>() > self.plan.fringe_bytes / 2 {
-            let largest =
-                |it: &&mut Anchored| (it.search.fringes.front().map(|it| it.bytes), it.bytes());
-            self.searches.iter_mut().max_by_key(largest).expect("something is kept").forget();
-        }
+    /// Forgets the largest fringe of one search. Rule 2 then clears less.
+    pub fn forget(&mut self, search: usize) {
+        self.searches[search].forget();
     }
 
-    pub fn is_in_parts(&self) -> bool {
-        self.plan.parts.is_some()
-    }
-
-    /// The bytes that are free between searches, for the guided search. A ball in parts has gone.
-    pub fn guide_bytes(&self) -> u128 {
-        let kept = self.searches.iter().map(Anchored::bytes).sum::<u64>();
-        let unused = u128::from(self.plan.fringe_bytes.saturating_sub(kept));
-        let spare = u128::from(self.control.memory()).saturating_sub(self.plan.bytes);
-        match self.plan.parts {
-            Some(parts) => unused + parts.ball_bytes + spare / 2,
-            None => unused / self.control.cluster().size() as u128 + spare / 2,
-        }
-    }
-
-    pub fn rule_two(&self, longest: u16) -> RuleTwo<'_> {
-        let shared = self.searcher.shared();
+    /// Rule 2, for L.
+    pub fn rule_two(&self) -> RuleTwo<'_> {
         RuleTwo {
             graph: self.graph,
             searches: &self.searches,
-            longest,
-            shared,
+            longest: self.longest.moves,
+            shared: self.shared.as_deref(),
             control: self.control,
         }
     }
 
-    /// **Collective.** Closes pairs by Rule 2, once that may close them all for less than a search.
-    /// Until then each further search only makes it cheaper. Returns the next class to search from,
-    /// unless none is open.
-    fn close_pairs(&mut self) -> Result<Option<usize>> {
-        let budget = self.graph.volume() / POSITIONS_PER_SUSPECT;
-        let mut open = self.open_pairs();
-        let cost = open.iter().map(|pair| u64::from(pair.suspects)).sum::<u64>();
-        let is_known = open.iter().all(|pair| pair.suspects < u32::MAX);
-        if is_known && cost <= budget {
-            open = self.try_pairs(open)?;
-        }
-        if open.iter().any(|pair| pair.has_failed) && self.close_leftovers(&open)? {
-            return Ok(None);
-        }
-        let rule = self.rule_two(self.longest());
-        Ok((!open.is_empty()).then(|| next_source(&rule, &open, budget)))
+    /// **Collective.** What Rule 2 leaves of two classes, unless that is more than `most` pairs.
+    pub fn uncleared(&self, classes: [usize; 2], most: usize) -> Result<Option<Uncleared>> {
+        let rule = self.rule_two();
+        let Some(suspects) = rule.fewest(classes[0], classes[1]) else { return Ok(None) };
+        let Some(left) = rule.uncleared(suspects, most)? else { return Ok(None) };
+        let pairs = left.into_iter().map(|y| [suspects.anchor.vertex, y]).collect();
+        Ok(Some(Uncleared { classes, moves: rule.longest, pairs }))
     }
 
-    pub fn open_pairs(&self) -> Vec<OpenPair> {
-        let rule = &self.rule_two(self.longest());
-        let classes = &self.graph.classes;
-        let rows = (0..classes.len()).into_par_iter().with_min_len(16);
-        let pairs = rows.flat_map_iter(|b| {
-            let partners = self.bounds.open_partners(b, self.longest()).filter(move |&c| c >= b);
-            partners.map(move |c| {
-                let fewest = rule.fewest(b, c).filter(|_| self.options.rule_two);
-                let cost = fewest.map(|it| {
-                    it.count + SUSPECTS_PER_SHAPE * classes.members[it.class].len() as u64
-                });
-                let suspects = cost.and_then(|cost| cost.try_into().ok()).unwrap_or(u32::MAX);
-                OpenPair { classes: [b as u32, c as u32], suspects, has_failed: false }
-            })
-        });
-        pairs.collect()
-    }
-
-    /// **Collective.** Closes the pairs whose suspects are all cleared, and returns the others.
-    pub fn try_pairs(&mut self, pairs: Vec<OpenPair>) -> Result<Vec<OpenPair>> {
-        let longest = self.longest();
-        let rule = self.rule_two(longest);
-        let attempt = |pair: &OpenPair| {
-            let [b, c] = pair.classes();
-            let Some(suspects) = rule.fewest(b, c) else { return Ok(false) };
-            Ok(rule.uncleared(suspects, 0)?.is_empty())
-        };
+    /// **Collective.** Closes each of these pairs of classes that Rule 2 leaves nothing of. Says
+    /// which it closed.
+    pub fn close_by_rule_two(&mut self, pairs: &[[usize; 2]]) -> Result<Vec<bool>> {
+        let attempt = |&classes: &[usize; 2]| Ok(self.uncleared(classes, 0)?.is_some());
         // Ranks that share the fringes must take the pairs in step.
-        let cleared: Vec<bool> = match rule.shared {
+        let cleared: Vec<bool> = match self.shared {
             Some(_) => pairs.iter().map(attempt).collect::<Result<_>>()?,
             None => pairs.par_iter().with_max_len(4).map(attempt).collect::<Result<_>>()?,
         };
-        let mut failed = Vec::new();
-        for (pair, is_cleared) in pairs.into_iter().zip(cleared) {
-            if is_cleared {
-                self.bounds.lower(pair.classes(), longest);
-            } else {
-                failed.push(OpenPair { has_failed: true, ..pair });
-            }
+        for (&classes, _) in pairs.iter().zip(&cleared).filter(|&(_, &is_cleared)| is_cleared) {
+            self.bounds.lower(classes, self.longest.moves);
         }
-        Ok(failed)
+        Ok(cleared)
+    }
+
+    /// Closes a pair of classes, if each pair that is `left` of them has a short enough plan from one
+    /// end to the other. Says whether it did.
+    pub fn close_by_plans(
+        &mut self,
+        left: &Uncleared,
+        plan_for: impl Fn([Vertex; 2]) -> Vec<Move>,
+    ) -> bool {
+        let is_joined = |&[x, y]: &[Vertex; 2]| {
+            let plan = plan_for([x, y]);
+            plan.len() <= left.moves.into() && (self.leads(&plan, x, y) || self.leads(&plan, y, x))
+        };
+        let is_closed = left.pairs.iter().all(is_joined);
+        if is_closed {
+            self.bounds.lower(left.classes, left.moves);
+        }
+        is_closed
+    }
+
+    /// Whether the rules allow a `plan`, and it leads from one vertex to the other.
+    fn leads(&self, plan: &[Move], from: Vertex, to: Vertex) -> bool {
+        let mut position = self.graph.position(from);
+        plan.iter().all(|&step| self.graph.layout().play(&mut position, step).is_ok())
+            && position == self.graph.position(to)
     }
 }

@@ -1,15 +1,17 @@
-//! The form in which searches are stored, and sent between ranks. `docs/large.md` defines it.
+//! The form in which searches are stored. `docs/large.md` defines it.
 //!
 //! It says nothing of tiles or bits. A vertex is the lengths of the tracks with the labels on them,
 //! or else its number: the shape, and then the digit of each label.
 
-use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
+use std::io::{self, BufRead, ErrorKind, Read, Seek, SeekFrom};
+use std::ops::Range;
+
+use serde::Deserialize;
+use serde_json::{Value, json};
 
 use super::graph::{Graph, Vertex};
 use crate::engine::{Address, Piece, Size};
-use crate::error::{Error, Result};
-use crate::puzzle::{Position, Wagon};
+use crate::puzzle::Position;
 
 /// A set is stored in runs of so many numbers: the orders of six labels.
 const RUN: usize = 720;
@@ -17,25 +19,20 @@ const RUN: usize = 720;
 const LONGEST_LIST: usize = RUN / 16;
 
 /// A vertex, as the labels on each track from its closed end.
-#[derive(Serialize, Deserialize)]
-pub struct Stored(Vec<Vec<Wagon>>);
-
-impl Stored {
-    pub fn of(graph: &Graph, vertex: Vertex) -> Self {
-        Self(graph.position(vertex).stacks().to_vec())
-    }
-
-    pub fn vertex(&self, graph: &Graph) -> Result<Vertex> {
-        let (shape, order) =
-            graph.space.shapes.split(&Position::new(graph.layout(), self.0.clone())?);
-        Ok(Vertex { shape, order: order.iter().map(|&wagon| wagon as u8).collect() })
-    }
+pub fn vertex(vertex: Vertex, graph: &Graph) -> Value {
+    json!(graph.position(vertex).stacks())
 }
 
-/// A set of vertices of at least six labels, and how many they are.
-pub fn set(pieces: impl Iterator<Item = Piece>, size: Size) -> (Vec<u8>, u64) {
+/// Reads a [`vertex`], if that is one of this graph.
+pub fn read_vertex(stored: &Value, graph: &Graph) -> Option<Vertex> {
+    let position = Position::new(graph.layout(), Vec::deserialize(stored).ok()?).ok()?;
+    let (shape, order) = graph.space.shapes.split(&position);
+    Some(Vertex { shape, order: order.iter().map(|&wagon| wagon as u8).collect() })
+}
+
+/// A set of vertices of at least six labels.
+pub fn set(pieces: &[Piece], size: Size) -> Vec<u8> {
     let mut bytes = Vec::new();
-    let mut count = 0;
     for piece in pieces {
         let mut run = 0;
         let mut bits = [0_u8; RUN / 8];
@@ -52,10 +49,8 @@ pub fn set(pieces: impl Iterator<Item = Piece>, size: Size) -> (Vec<u8>, u64) {
         } else if len < RUN {
             bytes.extend(bits);
         }
-        count += len as u64;
     }
-    bytes.shrink_to_fit();
-    (bytes, count)
+    bytes
 }
 
 fn offsets(bits: &[u8]) -> impl Iterator<Item = u16> {
@@ -65,52 +60,48 @@ fn offsets(bits: &[u8]) -> impl Iterator<Item = u16> {
     })
 }
 
-/// Reads a [`set`].
-pub fn read_set(mut bytes: &[u8], size: Size) -> impl Iterator<Item = Piece> {
-    std::iter::from_fn(move || {
-        let run = u64::from_le_bytes(bytes.split_off(..8)?.try_into().ok()?);
-        let len = usize::from(u16::from_le_bytes(bytes.split_off(..2)?.try_into().ok()?));
-        let address =
-            |offset: u16| Address::numbered(run * RUN as u64 + u64::from(offset), size.labels);
-        if len <= LONGEST_LIST {
-            let (list, _) = bytes.split_off(..2 * len)?.as_chunks();
-            Piece::gather(list.iter().map(|&offset| address(u16::from_le_bytes(offset)))).next()
-        } else if len < RUN {
-            Piece::gather(offsets(bytes.split_off(..RUN / 8)?).map(address)).next()
-        } else {
-            Piece::gather((0..RUN as u16).map(address)).next()
-        }
-    })
-}
-
-/// What follows a set of so many bytes.
-pub fn end_of_set(bytes: usize) -> [u8; 8] {
-    (bytes as u64).to_le_bytes()
-}
-
-/// A record: a line of JSON, and then some sets, each followed by its length.
-pub fn join(facts: &impl Serialize, sets: &[Vec<u8>]) -> Vec<u8> {
-    let mut record = serde_json::to_vec(facts).expect("facts are JSON");
-    record.push(b'\n');
-    for set in sets {
-        record.extend(set);
-        record.extend(end_of_set(set.len()));
+/// Where the sets are in a `stretch` of a file. Each is followed by its length.
+pub fn sets(file: &mut (impl Read + Seek), stretch: Range<u64>) -> io::Result<Vec<Range<u64>>> {
+    let mut sets = Vec::new();
+    let mut end = stretch.end;
+    while end > stretch.start {
+        let last = file.seek(SeekFrom::Start(end - 8))?;
+        end = last.checked_sub(u64::from_le_bytes(bytes(file)?)).ok_or(ErrorKind::InvalidData)?;
+        sets.insert(0, end..last);
     }
-    record
+    Ok(sets)
 }
 
-/// The facts and the sets of a record, which has passed its checksum if it was on disk.
-pub fn split<T: DeserializeOwned>(record: &[u8]) -> Result<(T, Vec<&[u8]>)> {
-    let read = || {
-        let (facts, mut rest) = record.split_at(record.iter().position(|&byte| byte == b'\n')? + 1);
-        let mut sets = Vec::new();
-        while let Some((before, &len)) = rest.split_last_chunk() {
-            let set;
-            (rest, set) = before
-                .split_at_checked(before.len().checked_sub(u64::from_le_bytes(len) as usize)?)?;
-            sets.insert(0, set);
-        }
-        Some((serde_json::from_slice(facts).ok()?, sets))
+/// Reads the [`set`] in a `stretch` of a file.
+pub fn read_set(
+    file: &mut (impl BufRead + Seek),
+    stretch: Range<u64>,
+    size: Size,
+) -> impl Iterator<Item = io::Result<Piece>> {
+    let failure = file.seek(SeekFrom::Start(stretch.start)).err();
+    let mut set = file.take(stretch.end - stretch.start);
+    let pieces = std::iter::from_fn(move || (set.limit() > 0).then(|| read_run(&mut set, size)));
+    failure.map(Err).into_iter().chain(pieces)
+}
+
+fn read_run(set: &mut impl Read, size: Size) -> io::Result<Piece> {
+    let run = u64::from_le_bytes(bytes(set)?);
+    let len = usize::from(u16::from_le_bytes(bytes(set)?));
+    let address =
+        |offset: u16| Address::numbered(run * RUN as u64 + u64::from(offset), size.labels);
+    let piece = if len <= LONGEST_LIST {
+        let list = &mut [[0; 2]; LONGEST_LIST][..len];
+        set.read_exact(list.as_flattened_mut())?;
+        Piece::of(list.iter().map(|&offset| address(u16::from_le_bytes(offset))))
+    } else if len < RUN {
+        Piece::of(offsets(&bytes::<{ RUN / 8 }>(set)?).map(address))
+    } else {
+        Piece::of((0..RUN as u16).map(address))
     };
-    read().ok_or_else(|| Error::Internal("the record of a search cannot be read back".into()))
+    piece.ok_or_else(|| ErrorKind::InvalidData.into())
+}
+
+fn bytes<const N: usize>(file: &mut impl Read) -> io::Result<[u8; N]> {
+    let mut bytes = [0; N];
+    file.read_exact(&mut bytes).map(|()| bytes)
 }

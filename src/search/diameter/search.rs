@@ -1,4 +1,4 @@
-//! What one search has shown, whether it was whole or in parts.
+//! What one search has shown. One that [an older version](super::older) saved may show less.
 
 use std::collections::VecDeque;
 
@@ -9,16 +9,16 @@ use crate::control::Control;
 use crate::engine::Fringe;
 use crate::error::Result;
 
-/// The depth of a class in which a search in parts has missed some vertex.
+/// The depth of a class in which such a search has missed some vertex.
 pub const UNKNOWN: u16 = u16::MAX;
 
 pub struct Search {
     pub source: Vertex,
-    /// The source, and the farthest vertex whose distance is known exactly.
+    /// The source, and a vertex of its last level.
     pub farthest: Pair,
     /// For each class, a distance from the source that none of its vertices exceeds.
     pub depths: Vec<u16>,
-    /// For each distance, how many vertices each class has there. A search in parts does not know.
+    /// For each distance, how many vertices each class has there. Only an exhaustive search knows.
     pub levels: Option<Vec<Vec<u64>>>,
     /// For the radii from `first_radius` on, the vertices that may be beyond them. The last also
     /// serves for all larger radii.

@@ -1,204 +1,160 @@
-//! Running the searches of one diameter, whole or in parts, unless a checkpoint has them.
+//! An exhaustive search from one vertex.
 
-use std::cell::Cell;
+use std::collections::VecDeque;
+use std::ops::ControlFlow::Break;
 use std::sync::Arc;
 
-use serde_json::{Value, json};
-
-use super::checkpoint::Checkpoint;
-use super::funnel;
+use super::checks::{check_fringe, check_volume};
 use super::graph::{Graph, Pair, Vertex};
-use super::options::Options;
-use super::parts::{Parts, Step, Task, name_of_part};
-use super::plan::{PartsPlan, Plan, tracks_for_parts};
-use super::record::Stored;
-use super::saved::Saved;
-use super::search::Search;
-use super::whole;
-use crate::control::{Control, Progress, Stage};
-use crate::engine::{BitBall, Newest, Room, Tiling};
+use super::search::{Beyond, Search};
+use crate::control::Control;
+use crate::engine::{BitBall, Fringe, Newest, Room, Switches, Tiling};
 use crate::error::Result;
+use crate::search::labels::Labels;
+use crate::search::probes;
 
-pub struct Searcher<'a> {
-    graph: &'a Graph,
-    plan: Plan,
-    options: &'a Options,
-    pub checkpoint: Checkpoint,
-    control: &'a Control,
-    /// The ball of a whole search.
-    ball: Option<BitBall>,
-    /// The parts that were searched last.
-    parts: Option<Parts>,
-    /// The two farthest vertices that are known.
-    pub longest: Pair,
-    /// How many searches have finished, and how many classes are open, for the watcher.
-    pub finished: usize,
-    pub open: usize,
+/// A fringe is worth keeping once it has at most one vertex in so many.
+const THINNESS: u64 = 32;
+
+/// The bytes of fringes that one search may keep, and that earlier ones hold, on all ranks.
+#[derive(Clone, Copy, Default)]
+pub struct Allowance {
+    pub own: u64,
+    pub held: u64,
 }
 
-/// One way to search in parts.
-#[derive(Clone, Copy)]
-pub struct Attempt {
-    track: usize,
-    /// Whether the funnels are as wide as their room could ever allow.
-    is_wide: bool,
+/// The ball that every search of one graph uses.
+pub struct Searcher<'a> {
+    graph: &'a Graph,
+    ball: BitBall,
+    control: &'a Control,
+    /// What a test does to the ball after each level.
+    #[cfg(test)]
+    pub fault: Box<dyn FnMut(&mut BitBall) + Send + Sync>,
 }
 
 impl<'a> Searcher<'a> {
-    /// **Collective.**
+    /// **Collective.** It will be asked to lend no more of its `room` than `most_lent`.
     pub fn new(
         graph: &'a Graph,
-        plan: Plan,
-        options: &'a Options,
-        checkpoint: Checkpoint,
+        switches: Switches,
+        room: Room,
+        most_lent: u128,
         control: &'a Control,
     ) -> Result<Self> {
-        let mut ball = None;
-        if plan.parts.is_none() {
-            let tiling = Tiling::new(&graph.space, |_, _| 0, options.method.switches, control)?;
-            let bytes = plan.bytes + tiling.message_bytes();
-            control.check_memory(bytes, "the search, with its messages,")?;
-            let room = Room::whole(plan.size, control.cluster().size());
-            let spare = u128::from(control.memory()) - bytes;
-            ball =
-                Some(BitBall::new(Arc::new(tiling), None, Newest::First(1), room, spare, control)?);
-        }
-        let longest = Pair { moves: 0, ends: [graph.source(0, options.method.labelling); 2] };
-        let open = graph.classes.len();
+        let tiling = Tiling::new(&graph.space, switches, room.less(most_lent), control)?;
+        let ball = BitBall::new(tiling, None, Newest::First(1), room, most_lent, control)?;
         Ok(Self {
             graph,
-            plan,
-            options,
-            checkpoint,
-            control,
             ball,
-            parts: None,
-            longest,
-            finished: 0,
-            open,
+            control,
+            #[cfg(test)]
+            fault: Box::new(|_| ()),
         })
     }
 
     /// The tiling, if each rank has only its own part of each fringe.
-    pub fn shared(&self) -> Option<&Tiling> {
-        let ball = self.ball.as_ref().filter(|_| self.control.cluster().size() > 1);
-        ball.map(|ball| &**ball.tiling())
+    pub fn shared(&self) -> Option<Arc<Tiling>> {
+        (self.control.cluster().size() > 1).then(|| self.ball.tiling().clone())
     }
 
-    /// Takes a pair as the longest, if it is longer.
-    pub fn note(&mut self, pair: Pair) {
-        self.longest = self.longest.or_longer(pair);
+    /// Leaves so many bytes of its room to others, until the next search.
+    pub fn lend(&mut self, bytes: u128) -> Result<()> {
+        self.ball.clear();
+        self.ball.lend(bytes)
     }
 
-    fn saved(&self) -> Saved<'_> {
-        Saved {
-            graph: self.graph,
-            checkpoint: &self.checkpoint,
-            shared: self.shared(),
-            control: self.control,
-        }
-    }
-
-    fn load(&mut self, name: &Value, source: Vertex) -> Result<Option<Search>> {
-        let search = self.saved().load(name, source, self.plan.fringe_bytes / 2)?;
-        search.iter().for_each(|search| self.note(search.farthest));
-        Ok(search)
-    }
-
-    /// **Collective.** A whole search, in a plan that has no parts.
-    pub fn whole(&mut self, source: Vertex) -> Result<Search> {
-        let allowance = if self.options.rule_two { self.plan.fringe_bytes / 2 } else { 0 };
-        let name = json!({ "source": Stored::of(self.graph, source), "fringes": allowance > 0 });
-        if let Some(search) = self.load(&name, source)? {
-            return Ok(search);
-        }
-        let Self { graph, options, control, ball, longest, finished, open, .. } = self;
-        let ball = ball.as_mut().expect("the plan has no parts");
-        let search = whole::search(graph, ball, source, allowance, control, |ball, farthest| {
-            options.strike(*finished, ball);
-            *longest = longest.or_longer(farthest);
-            let stage = Stage { part: 1, parts: 1, open: *open, at_least: longest.moves.into() };
-            let progress = Progress::new(*finished + 1, ball.radius(), ball.coverage());
-            control.report(Progress { diameter: Some(stage), ..progress });
-        })?;
-        self.saved().save(&name, &search)?;
-        Ok(search)
-    }
-
-    /// The ways to search in parts, in the order in which they are tried.
-    pub fn attempts(&self, plan: PartsPlan) -> Vec<Attempt> {
-        let mut tracks = tracks_for_parts(self.graph.layout(), plan.fixed);
-        if self.options.other_track {
-            tracks.rotate_left(1);
-        }
-        let attempts = |track| [false, true].map(|is_wide| Attempt { track, is_wide });
-        tracks.into_iter().take(2).flat_map(attempts).collect()
-    }
-
-    /// **Collective.** A search in parts, unless its funnels miss more vertices than can be listed.
-    pub fn in_parts(
+    /// **Collective.** Searches from `source`, and keeps its last fringes. After each level,
+    /// `each_level` gets the source with a vertex of that level, and how much of the graph is covered.
+    pub fn search(
         &mut self,
         source: Vertex,
-        plan: PartsPlan,
-        attempt: Attempt,
-    ) -> Result<Option<Search>> {
-        let Attempt { track, is_wide } = attempt;
-        let name = self.name_in_parts(source, plan, attempt);
-        if let Some(search) = self.load(&name, source)? {
-            return Ok(Some(search));
-        }
-        let Self { graph, options, checkpoint, control, parts, longest, finished, open, .. } = self;
-        // The tiling of another track must go before this one is made.
-        parts.take_if(|parts| parts.funnel.track != track);
-        if parts.is_none() {
-            *parts = Some(Parts::new(graph, track, plan.fixed, options.method.switches, control)?);
-        }
-        let parts = parts.as_ref().expect("they have just been made");
-
-        let mut limits = plan.limits;
-        if is_wide {
-            limits.outside = limits.room.chunks(0) / 3;
-        }
-        let spare = u128::from(control.memory()).saturating_sub(self.plan.bytes);
-        let task = Task { graph, source, limits, spare, checkpoint, name: &name };
-        let longest = Cell::from_mut(longest);
-        let each_level = |ball: &mut BitBall, step: Step| {
-            options.strike(*finished, ball);
-            let (part, parts) = step.part;
-            let stage =
-                Stage { part: part + 1, parts, open: *open, at_least: longest.get().moves.into() };
-            let fraction = (part as f64 + step.fraction) / parts as f64;
-            let progress = Progress::new(*finished + 1, ball.radius(), fraction);
-            control.report(Progress { diameter: Some(stage), ..progress });
+        allowance: Allowance,
+        mut each_level: impl FnMut(Pair, f64),
+    ) -> Result<Search> {
+        let Self { graph, control, .. } = *self;
+        let (classes, labels) = (&graph.classes, Labels::in_order(graph.layout()));
+        let of_a_rank = |bytes: u64| u128::from(bytes) / control.cluster().size() as u128;
+        self.lend(of_a_rank(allowance.held))?;
+        self.ball.start_at(source.address(), control)?;
+        // From here on the source is what the ball has, whatever it was given.
+        let source = self.first_newest()?;
+        let component = match allowance.own {
+            0 => None,
+            _ => graph.component(source, self.ball.tiling(), control)?,
         };
-        let Some(search) = parts.search(&task, control, each_level, |pair| {
-            longest.set(longest.get().or_longer(pair))
-        })?
-        else {
-            return Ok(None);
+        let ragged_component = self.ball.ragged_chunks(component.as_ref(), control)?;
+        let mut search = Search {
+            source,
+            farthest: Pair { moves: 0, ends: [source; 2] },
+            depths: vec![0; classes.len()],
+            levels: None,
+            fringes: VecDeque::new(),
+            first_radius: 0,
+            complete_from: vec![0; classes.len()],
         };
-        self.saved().save(&name, &search)?;
-        self.discard_parts(&name, plan);
-        Ok(Some(search))
-    }
+        let mut levels = Vec::new();
+        let mut reached = vec![0; classes.len()];
 
-    fn name_in_parts(&self, source: Vertex, plan: PartsPlan, attempt: Attempt) -> Value {
-        let source = Stored::of(self.graph, source);
-        json!({ "source": source, "track": attempt.track, "fixed": plan.fixed, "wide": attempt.is_wide })
-    }
+        loop {
+            let radius = self.ball.radius() as u16;
+            let counts = self.ball.counts_by(&classes.of_shape, classes.len(), control)?;
+            let level: Vec<_> = counts
+                .iter()
+                .zip(&reached)
+                .map(|(now, &before)| now.wrapping_sub(before))
+                .collect();
+            for class in (0..classes.len()).filter(|&class| level[class] > 0) {
+                search.depths[class] = radius;
+            }
+            levels.push(level);
+            reached = counts;
+            search.farthest = Pair { moves: radius, ends: [source, self.first_newest()?] };
 
-    fn discard_parts(&self, search: &Value, plan: PartsPlan) {
-        for part in funnel::parts(self.plan.size.labels, plan.fixed) {
-            self.checkpoint.discard(&name_of_part(&part, search));
+            let missing = graph.volume().saturating_sub(self.ball.count());
+            let tiles = missing.min(graph.size().tiles() as u64);
+            let chunks = missing.min(self.ball.partial_chunks() + ragged_component);
+            let bytes = Fringe::bytes(graph.size(), tiles, chunks);
+            if missing > 0 && missing <= graph.volume() / THINNESS && bytes <= allowance.own / 2 {
+                while search.bytes() + bytes > allowance.own {
+                    search.forget();
+                }
+                self.ball.lend(of_a_rank(allowance.held + search.bytes() + bytes))?;
+                let fringe = self.ball.try_fringe(component.as_ref(), control)?;
+                let beyond = Beyond::new(fringe, bytes, graph, control)?;
+                check_fringe(graph, &reached, &beyond)?;
+                search.fringes.push_back(beyond);
+            } else if missing > 0 {
+                search.fringes.clear();
+                search.first_radius = radius + 1;
+            }
+
+            each_level(search.farthest, self.ball.coverage());
+            if u128::from(self.ball.count()) == graph.size().vertices() || !self.grow(&labels)? {
+                break;
+            }
         }
+        check_volume(graph, &reached)?;
+        Ok(Search { levels: Some(levels), ..search })
     }
 
-    /// Takes all the searches in parts from `source` out of the checkpoint.
-    pub fn discard_attempts(&self, source: Vertex, plan: PartsPlan) {
-        for attempt in self.attempts(plan) {
-            let name = self.name_in_parts(source, plan, attempt);
-            self.checkpoint.discard(&name);
-            self.discard_parts(&name, plan);
-        }
+    /// **Collective.** Adds a level, and tests it by the rules. Returns whether it had any vertex.
+    fn grow(&mut self, labels: &Labels) -> Result<bool> {
+        let Self { graph, ball, control, .. } = self;
+        let probes = probes::choose(ball, &graph.space, labels, control)?;
+        let grew = ball.grow(control)?;
+        #[cfg(test)]
+        (self.fault)(ball);
+        probes.check(ball, &graph.space, labels, control).map(|()| grew)
+    }
+
+    /// **Collective.** The vertex that the last level added first.
+    fn first_newest(&self) -> Result<Vertex> {
+        let mut first = None;
+        self.ball.list_newest(self.control, |address| {
+            first = Some(Vertex::at(address, self.graph.size().labels));
+            Ok(Break(()))
+        })?;
+        first.ok_or_else(|| self.graph.fault("a level that has changed has no new position"))
     }
 }

@@ -6,9 +6,12 @@
 
 use rayon::prelude::*;
 
-use super::graph::Graph;
+use super::graph::{Graph, Vertex};
 use super::suspects::RuleTwo;
-use crate::puzzle::Puzzle;
+use crate::engine::Order;
+use crate::puzzle::{Pattern, Puzzle};
+use crate::search::method::Labelling;
+use crate::search::mobility::easiest_first;
 
 /// A search is taken to help classes up to so many moves from its source.
 const REACH: usize = 8;
@@ -29,6 +32,15 @@ impl OpenPair {
     pub fn classes(&self) -> [usize; 2] {
         self.classes.map(|class| class as usize)
     }
+}
+
+/// The vertex from which a class is searched: its leader, with the labels of `labelling`.
+pub fn source_of(graph: &Graph, class: usize, labelling: Labelling) -> Vertex {
+    let shape = graph.classes.leader(class);
+    let by_place = graph.position(Vertex { shape, order: Order::ascending(graph.size().labels) });
+    let mut places = easiest_first(graph.layout(), &Pattern::from(&by_place));
+    labelling.arrange(&mut places);
+    Vertex { shape, order: places.iter().map(|&place| place as u8).collect::<Order>().inverse() }
 }
 
 /// The classes from which the diameter is most often attained, the likeliest first. Little closes
@@ -92,7 +104,8 @@ pub fn next_source(rule: &RuleTwo, open: &[OpenPair], budget: u64) -> usize {
         }
     }
 
-    let searched: Vec<_> = rule.searches.iter().map(|it| it.search.source.shape).collect();
+    let exhaustive = rule.searches.iter().filter(|it| it.search.levels.is_some());
+    let searched: Vec<_> = exhaustive.map(|it| it.search.source.shape).collect();
     let promise = |source: usize| -> u64 {
         if searched.contains(&graph.classes.leader(source)) {
             return 0;

@@ -59,7 +59,7 @@ pub struct Suspects<'a> {
 impl<'a> RuleTwo<'a> {
     /// What the first of some `anchors` of a search leaves in `class`, if that is known.
     #[inline]
-    pub fn left_by(
+    fn left_by(
         &self,
         search: &'a Search,
         anchors: &'a [Anchor],
@@ -84,9 +84,13 @@ impl<'a> RuleTwo<'a> {
         fewest
     }
 
-    /// **Collective.** The suspects that no anchor clears. A list of more than `most` may be cut short.
-    pub fn uncleared(&self, suspects: Suspects<'a>, most: usize) -> Result<Vec<Vertex>> {
-        let Far::Within(beyond) = suspects.far else { return Ok(Vec::new()) };
+    /// **Collective.** The suspects that no anchor clears, unless they are more than `most`.
+    pub fn uncleared(&self, suspects: Suspects<'a>, most: usize) -> Result<Option<Vec<Vertex>>> {
+        let beyond = match suspects.far {
+            Far::Nothing => return Ok(Some(Vec::new())),
+            Far::Within(beyond) => beyond,
+            Far::Unknown => return Ok(None),
+        };
         let labels = self.graph.size().labels;
         let mut tests = Tests::new(self, suspects);
         let mut left = Vec::new();
@@ -94,7 +98,7 @@ impl<'a> RuleTwo<'a> {
             self.control.check()?;
             tests.turn_to(shape);
             let first = left.len();
-            let is_within_limit = natively(
+            natively(
                 #[inline(always)]
                 || {
                     beyond.fringe.all(
@@ -110,15 +114,15 @@ impl<'a> RuleTwo<'a> {
                     )
                 },
             );
-            if !is_within_limit {
-                break;
-            }
             if self.shared.is_some() {
                 let own = left.split_off(first);
                 left.extend(self.uncleared_by_all_ranks(own, &mut tests)?);
             }
+            if left.len() > most {
+                return Ok(None);
+            }
         }
-        Ok(left)
+        Ok(Some(left))
     }
 
     /// **Collective.** A rank can look only in its own tiles. So each tries what the others have left.

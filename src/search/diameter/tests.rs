@@ -5,76 +5,130 @@ use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
+use fastrand::Rng;
+
+use super::searcher::Allowance;
+use super::strategy::open_pairs;
 use super::*;
-use crate::puzzle::Pattern;
-use crate::search::distances;
-use crate::search::tests::{random_layout, random_method};
+use crate::engine::{BitBall, Fault};
+use crate::puzzle::{Move, Pattern};
+use crate::search::method::{Labelling, Method};
+use crate::search::tests::{cramped, random_layout, random_method};
+use crate::search::{Guide, distances};
 
 fn exact(layout: &Layout, options: &Options, control: &Control) -> Result<Diameter> {
     control.install(|| diameter(layout, options, control))?.exact()
 }
 
+/// Lets `work` prove what it likes.
 fn with_proof<T: Send>(
     layout: &Layout,
-    options: &Options,
-    work: impl FnOnce(&mut Proof) -> Result<T> + Send,
-) -> T {
+    method: Method,
+    work: impl FnOnce(&Graph, &mut Proof, &mut Searcher) -> Result<T> + Send,
+) -> Result<T> {
     let control = &Control::default().with_threads(2);
-    let outcome = control.install(|| {
-        let plan = options.plan.map_or_else(|| Plan::whole(layout, 1), Ok)?;
-        let graph = Graph::new(layout, plan.size, control)?;
-        let searcher =
-            Searcher::new(&graph, plan, options, Checkpoint::open(None, layout)?, control)?;
-        work(&mut Proof::new(&graph, plan, options, searcher, control))
-    });
-    outcome.unwrap_or_else(|error| panic!("{layout}: {error}"))
+    control.install(|| {
+        let room = Budget::new(layout, &Options::default(), 1 << 30, 1)?.room;
+        let graph = Graph::new(layout, room.size, control)?;
+        let mut searcher = Searcher::new(&graph, method.switches, room, 0, control)?;
+        let mut proof =
+            Proof::new(&graph, &searcher, source_of(&graph, 0, method.labelling), control);
+        work(&graph, &mut proof, &mut searcher)
+    })
+}
+
+fn search_from(
+    class: usize,
+    graph: &Graph,
+    proof: &mut Proof,
+    searcher: &mut Searcher,
+) -> Result<()> {
+    let source = source_of(graph, class, Labelling::Usual);
+    proof.search(searcher, source, Allowance::default(), |_, _, _| ()).map(drop)
 }
 
 /// The greatest distance between each two classes, from a search of every one.
 fn true_distances(layout: &Layout) -> Vec<Vec<u16>> {
-    with_proof(layout, &Options { rule_two: false, ..Options::default() }, |proof| {
-        (0..proof.graph.classes.len()).try_for_each(|class| proof.search_from(class))?;
-        Ok(proof.searches.iter().map(|it| it.search.depths.clone()).collect())
-    })
+    let truth = with_proof(layout, Method::default(), |graph, proof, searcher| {
+        (0..graph.classes.len())
+            .try_for_each(|class| search_from(class, graph, proof, searcher))?;
+        Ok(proof.searches().iter().map(|it| it.search.depths.clone()).collect())
+    });
+    truth.unwrap()
 }
 
-/// Checks every bound after each of some searches. Returns how many pairs Rule 2 closed.
-fn check_bounds(layout: &Layout, options: &Options, searches: usize, seed: u64) -> usize {
-    let truth = true_distances(layout);
-    with_proof(layout, options, |proof| {
-        let mut closed = 0;
-        for class in fastrand::Rng::with_seed(seed).choose_multiple(0..truth.len(), searches) {
-            proof.search_from(class)?;
-            assert!(proof.longest() >= *truth[class].iter().max().unwrap(), "{layout}");
-            assert!(proof.longest() <= *truth.iter().flatten().max().unwrap(), "{layout}");
-            let open = proof.open_pairs();
-            closed += open.len() - proof.try_pairs(open)?.len();
-            for (b, c) in itertools::iproduct!(0..truth.len(), 0..truth.len()) {
-                if let Some(less) = truth[b][c].checked_sub(1) {
-                    let is_sound = proof.bounds.open_partners(b, less).any(|open| open == c);
-                    assert!(is_sound, "{layout}: classes {b} and {c} are {} apart", truth[b][c]);
-                }
-            }
-        }
-        Ok(closed)
-    })
-}
-
-#[test]
-fn no_bound_is_ever_below_the_true_distance_between_two_classes() {
-    let mut random = fastrand::Rng::with_seed(1979);
-    let mut closed = 0;
-    for _ in 0..20 {
-        let layout = random_layout(&mut random, 8..=8, 20..=70);
-        let options = Options { method: random_method(&mut random), ..Options::default() };
-        closed += check_bounds(&layout, &options, 3, random.u64(..));
+fn assert_sound(proof: &Proof, truth: &[Vec<u16>], layout: &Layout) {
+    assert!(proof.longest().moves <= *truth.iter().flatten().max().unwrap(), "{layout}");
+    for (b, c) in itertools::iproduct!(0..truth.len(), 0..truth.len()) {
+        assert!(proof.bounds().of([b, c]) >= truth[b][c], "{layout}: the classes {b} and {c}");
     }
-    assert!(closed > 1000, "Rule 2 closed only {closed} pairs");
+}
+
+/// A shortest plan from y to x, however long, or else one that is spoilt in some way.
+fn any_plan(graph: &Graph, ends: [graph::Vertex; 2], random: &mut Rng) -> Vec<Move> {
+    let [x, y] = ends.map(|end| graph.position(end));
+    let control = Control::default().with_threads(1).with_memory(1 << 26);
+    let mut guide = Guide::new(graph.layout(), &[Pattern::from(&x)], &control).unwrap();
+    let moves = guide.distance(&y).unwrap().unwrap();
+    let mut plan = leftovers::plan_within(&mut guide, &y, moves).unwrap().unwrap();
+    match random.u8(..8) {
+        0 => plan.clear(),
+        1 => plan.truncate(moves - 1),
+        2 => random.shuffle(&mut plan),
+        _ => {}
+    }
+    plan
+}
+
+/// The sources, the budgets and the plans are all chosen at random, and many of the plans are false.
+#[test]
+fn no_choice_can_make_a_proof_wrong() {
+    let mut random = Rng::with_seed(1979);
+    let (mut by_rule_two, mut by_plans, mut refused) = (0, 0, 0);
+    for _ in 0..12 {
+        let layout = random_layout(&mut random, 8..=8, 20..=60);
+        let truth = true_distances(&layout);
+        let found = with_proof(&layout, random_method(&mut random), |graph, proof, searcher| {
+            while !proof.is_complete() {
+                let shape = random.usize(..graph.space.shapes.len());
+                let mut source = graph::Vertex { shape, ..proof.longest().ends[0] };
+                random.shuffle(&mut source.order);
+                let own = [0, 1 << 17, 1 << 24, 1 << 24][random.usize(..4)];
+                proof.search(searcher, source, Allowance { own, held: 0 }, |_, _, _| ())?;
+                if random.u8(..4) == 0 {
+                    proof.forget(random.usize(..proof.searches().len()));
+                }
+                let open = open_pairs(proof, true).into_iter().map(|pair| pair.classes());
+                let pairs: Vec<_> = open.filter(|_| random.bool()).collect();
+                let cleared = proof.close_by_rule_two(&pairs)?;
+                by_rule_two += cleared.iter().filter(|&&it| it).count();
+
+                let failed = pairs.iter().zip(cleared).filter(|&(_, is_cleared)| !is_cleared);
+                let lists = failed.filter_map(|(&pair, _)| proof.uncleared(pair, 2).unwrap());
+                for left in lists.take(2).collect::<Vec<_>>() {
+                    let seed = random.u64(..);
+                    match proof.close_by_plans(&left, |ends| {
+                        any_plan(graph, ends, &mut Rng::with_seed(seed))
+                    }) {
+                        true => by_plans += 1,
+                        false => refused += 1,
+                    }
+                }
+                assert_sound(proof, &truth, &layout);
+            }
+            Ok(proof.longest().moves)
+        });
+        assert_eq!(found.unwrap(), *truth.iter().flatten().max().unwrap(), "{layout}");
+    }
+    assert!(
+        by_rule_two > 500 && by_plans > 3 && refused > 3,
+        "{by_rule_two}, {by_plans}, {refused}"
+    );
 }
 
 #[test]
 fn no_switch_changes_a_diameter() {
-    let mut random = fastrand::Rng::with_seed(21);
+    let mut random = Rng::with_seed(21);
     for _ in 0..12 {
         let layout = random_layout(&mut random, 7..=9, 8..=25);
         let truth = true_distances(&layout).into_iter().flatten().max().unwrap();
@@ -91,7 +145,7 @@ fn no_switch_changes_a_diameter() {
 
 #[test]
 fn the_guided_search_settles_what_rule_two_leaves() {
-    let mut random = fastrand::Rng::with_seed(22);
+    let mut random = Rng::with_seed(22);
     let mut searches_saved = 0;
     for _ in 0..12 {
         let layout = random_layout(&mut random, 8..=8, 30..=80);
@@ -106,109 +160,103 @@ fn the_guided_search_settles_what_rule_two_leaves() {
             distances(&layout, &from, &to, &Control::default()).unwrap().worst(),
             Some(guided.moves)
         );
-        searches_saved += searched.evidence.len() - guided.evidence.len();
+        searches_saved += searched.evidence.len().saturating_sub(guided.evidence.len());
     }
     assert!(searches_saved > 0);
+}
+
+/// What the self-checks say of searches from so many classes, if `fault` strikes after each level.
+fn complaint(
+    layout: &Layout,
+    probes: usize,
+    searches: usize,
+    fault: impl FnMut(&mut BitBall) + Send + Sync + 'static,
+) -> Option<String> {
+    let mut method = Method::default();
+    method.switches.probes = Some(probes);
+    let outcome = with_proof(layout, method, |graph, proof, searcher| {
+        searcher.fault = Box::new(fault);
+        (0..searches).try_for_each(|class| search_from(class, graph, proof, searcher))
+    });
+    match outcome {
+        Err(Error::Internal(fault)) => Some(fault),
+        other => other.map(|()| None).unwrap(),
+    }
+}
+
+/// Does `harm` once, at this radius.
+fn once(radius: usize, seed: u64, harm: fn(&mut BitBall, &mut Rng)) -> impl FnMut(&mut BitBall) {
+    let mut random = Some(Rng::with_seed(seed));
+    move |ball| random.take_if(|_| ball.radius() == radius).iter_mut().for_each(|it| harm(ball, it))
 }
 
 /// A bit that is set too soon upsets the counts of pairs, and one that is lost may upset the volume.
 #[test]
 fn a_flipped_bit_is_an_internal_error() {
-    let classic = Layout::classic();
-    let mut faults = Vec::new();
-    for seed in 0..24 {
-        let fault = Some((seed as usize % 2, 2 + seed as usize % 6, seed));
-        match exact(&classic, &Options { fault, ..Options::default() }, &Control::default()) {
-            Err(Error::Internal(fault)) => faults.push(fault),
-            other => assert_eq!(other.unwrap().moves, 21),
-        }
-    }
+    let flip = |seed| once(2 + seed as usize % 6, seed, BitBall::flip_a_bit);
+    let faults: Vec<_> =
+        (0..24).filter_map(|seed| complaint(&Layout::classic(), 0, 4, flip(seed))).collect();
     assert!(faults.len() >= 20, "{faults:?}");
     assert!(faults.iter().any(|fault| fault.contains("disagree on the pairs")));
 
     // Here the bit is likely to be another component's.
     let disconnected = Layout::inglenook(8, 1, &[4, 5]).unwrap();
-    let options = Options { fault: Some((0, 1, 0)), ..Options::default() };
-    let fault = exact(&disconnected, &options, &Control::default()).unwrap_err();
-    assert!(matches!(&fault, Error::Internal(text) if text.contains("loop group")), "{fault}");
+    let fault = complaint(&disconnected, 0, 1, once(1, 0, BitBall::flip_a_bit)).unwrap();
+    assert!(fault.contains("loop group"), "{fault}");
 }
 
-/// A plan in parts, whose funnels are `narrower` times narrower than memory would make them.
-fn in_parts(layout: &Layout, fixed: usize, narrower: u64) -> Option<Plan> {
-    let mut plan = Plan::in_parts(layout, fixed, 1 << 30).unwrap()?;
-    let parts = plan.parts.as_mut()?;
-    parts.limits.outside /= narrower;
-    parts.ball_bytes = 1 << 28;
-    Some(plan)
+/// A lone search still reaches every position after such a fault, so nothing else notices it.
+#[test]
+fn the_probes_catch_a_wrong_route_and_a_lost_tile() {
+    let classic = Layout::classic();
+    assert_eq!(complaint(&classic, 200, 1, |_| ()), None);
+    for harm in [BitBall::mistake_a_route, BitBall::lose_a_tile] {
+        let unnoticed =
+            (0..8).filter(|&seed| complaint(&classic, 0, 1, once(14, seed, harm)).is_none());
+        let caught: Vec<_> =
+            unnoticed.map(|seed| complaint(&classic, 500, 1, once(14, seed, harm))).collect();
+        let by_rules = caught.iter().flatten().filter(|fault| fault.contains("the rules")).count();
+        assert!(caught.len() >= 6 && by_rules + 1 >= caught.len(), "{caught:?}");
+    }
 }
 
 #[test]
-fn a_diameter_in_parts_is_that_of_whole_searches() {
-    let mut random = fastrand::Rng::with_seed(15);
-    let (mut disconnected, mut widened) = (0, 0);
-    for (fixed, narrower) in [(1, 1), (1, 4), (1, 16), (1, 1 << 20), (2, 1), (2, 4)].repeat(2) {
-        let layout = random_layout(&mut random, 8 + fixed..=8 + fixed, 4..=36 / fixed / fixed);
-        let Some(plan) = in_parts(&layout, fixed, narrower) else { continue };
-        let whole = exact(&layout, &Options::default(), &Control::default()).unwrap();
-        let other_track = random.usize(..4) == 0;
-        let method = random_method(&mut random);
-        let options = Options {
-            plan: Some(plan),
-            method,
-            other_track,
-            rule_two: !other_track,
-            ..Options::default()
-        };
-        let found = exact(&layout, &options, &Control::default().with_threads(3));
-        let found = found.unwrap_or_else(|error| panic!("{layout}, {fixed}, {narrower}: {error}"));
-        assert_eq!((found.moves, found.components), (whole.moves, whole.components), "{layout}");
-        let [from, to] = found.witnesses.each_ref().map(|end| [Pattern::from(end)]);
+fn a_diameter_on_disk_is_the_one_in_memory() {
+    let mut random = Rng::with_seed(15);
+    let mut on_disk = 0;
+    for fault in [None, Some(Fault::ShortWrites)].repeat(2) {
+        let layout = random_layout(&mut random, 9..=9, 45..=60);
+        let expected = exact(&layout, &Options::default(), &Control::default()).unwrap();
+        let mut method = Method::default();
+        method.switches = cramped(&mut random, fault);
+        let control = Control::default().with_threads(2);
         assert_eq!(
-            distances(&layout, &from, &to, &Control::default()).unwrap().worst(),
-            Some(found.moves)
+            exact(&layout, &Options { method, ..Options::default() }, &control).unwrap(),
+            expected
         );
-        assert_eq!(found.parts, if fixed == 1 { 9 } else { 90 });
-        disconnected += usize::from(found.components > 1);
-        widened += usize::from(found.evidence.windows(2).any(|two| two[0].source == two[1].source));
+        on_disk += usize::from(control.written() > 0);
     }
-    assert!(disconnected > 0 && widened > 0, "{disconnected} disconnected, {widened} tried again");
+    assert!(on_disk >= 2);
 }
 
 #[test]
-fn more_antipodes_than_can_be_listed_cost_no_further_search() {
-    let layout = Layout::cards(9, &[1, 9, 9]).unwrap();
-    let options = Options { plan: in_parts(&layout, 1, 1), most_listed: 16, ..Options::default() };
-    let found = exact(&layout, &options, &Control::default()).unwrap();
-    assert_eq!(found.moves, 57);
-    assert!(found.evidence.windows(2).all(|two| two[0].source != two[1].source));
-}
-
-#[test]
-fn no_bound_of_a_search_in_parts_is_below_the_true_distance() {
-    let mut random = fastrand::Rng::with_seed(16);
-    for narrower in [1, 2, 4, 8] {
-        let layout = random_layout(&mut random, 9..=9, 20..=35);
-        let options = Options { plan: in_parts(&layout, 1, narrower), ..Options::default() };
-        check_bounds(&layout, &options, 2, narrower);
-    }
-}
-
-#[test]
-fn parts_do_not_depend_on_the_threads_even_when_their_room_overflows() {
-    let layout = Layout::inglenook(9, 3, &[3, 4, 4]).unwrap();
-    let mut plan = Plan::in_parts(&layout, 1, 0).unwrap().unwrap();
-    let parts = plan.parts.as_mut().unwrap();
-    parts.limits.outside *= 9;
-    parts.ball_bytes = 1 << 28;
-    let options = Options { plan: Some(plan), ..Options::default() };
-    let [alone, together] = [1, 4].map(|threads| {
-        exact(&layout, &options, &Control::default().with_threads(threads)).unwrap()
-    });
-    assert_eq!(alone, together);
-    assert_eq!(
-        alone.moves,
-        exact(&layout, &Options::default(), &Control::default()).unwrap().moves
+fn a_full_disk_leaves_a_lower_bound() {
+    let layout = Layout::inglenook(9, 3, &[3, 4, 5]).unwrap();
+    let mut options = Options::default();
+    options.method.switches = cramped(&mut Rng::with_seed(1), Some(Fault::Full(20)));
+    let control = Control::default().with_threads(2);
+    let Ok(Finding::AtLeast(found)) = control.install(|| diameter(&layout, &options, &control))
+    else {
+        panic!("it cannot have finished");
+    };
+    assert!(
+        matches!(&found.limit, Error::TooLarge(text) if text.contains("is full")),
+        "{}",
+        found.limit
     );
+    let [from, to] = found.witnesses.each_ref().map(|end| [Pattern::from(end)]);
+    assert!(found.at_least > 5);
+    assert_eq!(distances(&layout, &from, &to, &control).unwrap().worst(), Some(found.at_least));
 }
 
 /// Runs until so many levels have been reported. Returns the outcome, and how many were.
@@ -230,43 +278,73 @@ fn files(folder: &Path) -> Vec<std::path::PathBuf> {
 #[test]
 fn a_run_that_is_taken_up_again_gives_the_answer_of_an_unbroken_one() {
     let layout = Layout::inglenook(9, 3, &[3, 4, 4]).unwrap();
-    for plan in [None, in_parts(&layout, 1, 1)] {
-        let (unbroken, levels) =
-            run_for(usize::MAX, &layout, &Options { plan, ..Options::default() });
-        let unbroken = unbroken.unwrap();
-        let folder = tempfile::tempdir().unwrap();
-        let options =
-            Options { plan, checkpoint: Some(folder.path().into()), ..Options::default() };
-        // No search or part has so many levels, so each stint gets further.
-        let stint = 40.max(levels / 4);
-        let mut stints = 1;
-        let found = loop {
-            match run_for(stint, &layout, &options).0 {
-                Err(Error::Interrupted) => stints += 1,
-                outcome => break outcome.unwrap(),
-            }
-            assert!(stints < 20);
-        };
-        assert!(stints > 1);
-        assert_eq!(found, unbroken);
-        assert_eq!(run_for(usize::MAX, &layout, &options).1, 0, "all is remembered");
-
-        for (index, file) in files(folder.path()).iter().enumerate() {
-            let mut bytes = std::fs::read(file).unwrap();
-            let middle = bytes.len() / 2;
-            match index % 3 {
-                0 => bytes.truncate(middle),
-                1 => bytes[middle] ^= 1,
-                _ => bytes[10] ^= 3,
-            }
-            std::fs::write(file, bytes).unwrap();
+    let (unbroken, levels) = run_for(usize::MAX, &layout, &Options::default());
+    let unbroken = unbroken.unwrap();
+    let folder = tempfile::tempdir().unwrap();
+    let options = options_in(folder.path());
+    // No search has so many levels, so each stint gets further.
+    let mut stints = 1;
+    let found = loop {
+        match run_for(40, &layout, &options).0 {
+            Err(Error::Interrupted) => stints += 1,
+            outcome => break outcome.unwrap(),
         }
-        let (found, again) = run_for(usize::MAX, &layout, &options);
-        assert_eq!((found.unwrap(), again), (unbroken, levels), "nothing damaged is believed");
+        assert!(stints < 20);
+    };
+    assert!(stints > 1);
+    assert_eq!(found, unbroken);
+    assert_eq!(run_for(usize::MAX, &layout, &options).1, 0, "all is remembered");
 
-        let foreign = exact(&Layout::classic(), &options_in(folder.path()), &Control::default());
-        assert!(matches!(foreign, Err(Error::BadInput(text)) if text.contains("another job")));
+    for (index, file) in files(folder.path()).iter().enumerate() {
+        let mut bytes = std::fs::read(file).unwrap();
+        let middle = bytes.len() / 2;
+        match index % 3 {
+            0 => bytes.truncate(middle),
+            1 => bytes[middle] ^= 1,
+            _ => bytes[10] ^= 3,
+        }
+        std::fs::write(file, bytes).unwrap();
     }
+    let (found, again) = run_for(usize::MAX, &layout, &options);
+    assert_eq!((found.unwrap(), again), (unbroken, levels), "nothing damaged is believed");
+
+    let foreign = exact(&Layout::classic(), &options, &Control::default());
+    assert!(matches!(foreign, Err(Error::BadInput(text)) if text.contains("another job")));
+}
+
+#[test]
+fn the_bounds_of_stored_searches_in_parts_are_true() {
+    let stored = [
+        ("parts", Layout::inglenook(9, 2, &[3, 4, 4]), 4),
+        ("parts-connected", Layout::cards(9, &[3, 3, 3, 3]), 1),
+    ];
+    let mut closed = 0;
+    for (name, layout, searches) in stored {
+        let (layout, folder) = (layout.unwrap(), tempfile::tempdir().unwrap());
+        for file in
+            files(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/stored/0.2.0").join(name))
+        {
+            std::fs::copy(&file, folder.path().join(file.file_name().unwrap())).unwrap();
+        }
+        let (truth, control) = (true_distances(&layout), &Control::default());
+        let cleared = with_proof(&layout, Method::default(), |graph, proof, searcher| {
+            let checkpoint = Checkpoint::open(Some(folder.path()), &layout, control)?;
+            let saved = Saved { graph, checkpoint, shared: None, control };
+            for search in saved.searches() {
+                assert!(proof.take_up(&saved, &search, u64::MAX)?);
+            }
+            assert_eq!((proof.searches().len(), proof.longest().moves), (searches, 0));
+            let (_, class) = older::hints(&saved)?.into_iter().max().unwrap();
+            search_from(class, graph, proof, searcher)?;
+            assert_eq!(proof.longest().moves, *truth.iter().flatten().max().unwrap());
+            let open: Vec<_> = open_pairs(proof, true).iter().map(|pair| pair.classes()).collect();
+            let cleared = proof.close_by_rule_two(&open)?;
+            assert_sound(proof, &truth, &layout);
+            Ok(cleared.into_iter().filter(|&it| it).count())
+        });
+        closed += cleared.unwrap();
+    }
+    assert!(closed > 0);
 }
 
 fn options_in(folder: &Path) -> Options {

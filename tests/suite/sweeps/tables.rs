@@ -76,14 +76,12 @@ fn a_layout_that_needs_more_than_one_threads_share_of_memory_waits_for_all_of_it
 }
 
 #[test]
-fn a_diameter_in_parts_has_the_same_row_on_any_threads() {
+fn a_diameter_that_is_short_of_memory_has_the_same_row_on_any_threads() {
     let folder = Folder::new();
-    let grid = "sweep -w 3,9 -H 4 -m 3,3";
+    let grid = "sweep -w 3,9 -H 3 -m 3,4,4";
     let need = |flags: &str| folder.run(&format!("{grid} --dry-run {flags}"));
     let whole: u64 = column(&need(""), "memory")[1].parse().unwrap();
-    let memory = format!("--memory {}", whole - 1000);
-    assert_ne!(column(&need(&memory), "parts")[1], "1");
-    for memory in [memory, format!("--memory {whole}")] {
+    for memory in [whole / 4 * 3, whole].map(|bytes| format!("--memory {bytes}")) {
         let run =
             |threads| folder.expect(&format!("{grid} {memory} --threads {threads}"), 0, "2 exact");
         assert_eq!(run(1).stdout, run(2).stdout);
