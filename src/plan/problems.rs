@@ -34,12 +34,15 @@ use crate::puzzle::{Layout, Move, Pattern, Position};
 pub struct Problems {
     layout: Layout,
     /// For each goal in its standard form, the number of each puzzle and its start, renamed alike.
-    groups: IndexMap<(Layout, Vec<Pattern>), Vec<(usize, Position)>>,
+    groups: IndexMap<Goals, Vec<(usize, Position)>>,
     len: usize,
     bytes: u128,
     /// The goals of the last puzzle, their renaming and their group.
     last: Option<(Vec<Pattern>, Renaming, usize)>,
 }
+
+/// A union of goals, with their layout.
+type Goals = (Layout, Vec<Pattern>);
 
 /// What became of one puzzle of a list.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -183,11 +183,14 @@ pub fn remove_checkpoint(folder: &Path) {
             && stem.bytes().all(|digit| digit.is_ascii_hexdigit())
             && (extension == EXTENSION || writer.is_some_and(|it| it.parse::<usize>().is_ok()))
     };
+    // Another run may have taken the folder up meanwhile.
+    let Ok(lock) = take_lock(folder) else { return };
     for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
         if entry.file_name().to_str().is_some_and(is_own) {
             let _ = fs::remove_file(entry.path());
         }
     }
+    drop(lock);
     let _ = fs::remove_dir(folder);
 }
 
