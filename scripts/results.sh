@@ -8,11 +8,12 @@
 #   paper     results/paper
 #   NAME      the sweep of experiments/NAME.toml
 #   verify    the second route, on the rows that it has not yet judged
+#   referee   src/referee.rs, on the diameters of up to seven wagons that it has not yet found
 #   reports   the summaries, the plots and the tables of the findings
 #
 # Whatever is there already is kept, so a run that was stopped goes on where it was. To compute
-# everything afresh, delete results/*.csv and target/forty.csv first. INGLENOOK and SUMMARISE name
-# binaries to use in place of new builds.
+# everything afresh, delete results/*.csv and target/forty.csv first. INGLENOOK, SUMMARISE and REFEREE
+# name binaries to use in place of new builds.
 set -euo pipefail
 
 # The quickest come first.
@@ -21,14 +22,14 @@ sweeps=(forty classic-neighbours question-b eleven up-to-nine five-tracks radii 
 
 stages=()
 while [[ $# -gt 0 && $1 != -* ]]; do
-    if [[ " paper ${sweeps[*]} verify reports " != *" $1 "* ]]; then
-        echo "error: the stages are paper ${sweeps[*]} verify reports, and not $1" >&2
+    if [[ " paper ${sweeps[*]} verify referee reports " != *" $1 "* ]]; then
+        echo "error: the stages are paper ${sweeps[*]} verify referee reports, and not $1" >&2
         exit 2
     fi
     stages+=("$1")
     shift
 done
-[[ ${#stages[@]} -gt 0 ]] || stages=(paper "${sweeps[@]}" verify reports)
+[[ ${#stages[@]} -gt 0 ]] || stages=(paper "${sweeps[@]}" verify referee reports)
 
 root=$(realpath -- "$(dirname -- "$0")/..")
 release=$(realpath -m -- "${CARGO_TARGET_DIR:-$root/target}/release")
@@ -51,7 +52,7 @@ into() {
 
 # verify VERDICTS TABLE: adds a verdict for each row that has none, a few rows at a time.
 verify() {
-    [[ -s $1 ]] || echo puzzle,wagons,s,headshunt,capacities,verdict,detail >"$1"
+    [[ -s $1 ]] || echo puzzle,wagons,s,headshunt,capacities,verdict,detail,values,version >"$1"
     awk -F, 'NR == FNR { judged[$1, $2, $3, $4, $5]; next }
         /,exact(,|$)/ && !(($1, $2, $3, $4, $5) in judged)' "$1" "$2" >"$scratch/rows"
     local rows
@@ -76,6 +77,22 @@ verify_all() {
             /^cards,12,2,,1 12 12,/' "$scratch/$name.csv" >"$scratch/chosen.csv"
         verify "verified-$name.csv" "$scratch/chosen.csv"
     done
+}
+
+# The referee is told only the layouts. A test holds its answers against the tables.
+referee_all() {
+    local referee=${REFEREE:-$scratch/referee} puzzle wagons s headshunt capacities tracks answer
+    [[ -n ${REFEREE:-} ]] || rustc -O ../src/referee.rs -o "$referee"
+    [[ -s refereed.csv ]] || echo puzzle,wagons,s,headshunt,capacities,component_diameter,components >refereed.csv
+    awk -F, 'FNR == 1 { has_diameters = /component_diameter/ }
+        NR == FNR { listed[$1, $2, $3, $4, $5]++; next }
+        has_diameters && /,exact(,|$)/ && $2 <= 7 && !listed[$1, $2, $3, $4, $5]++' \
+        refereed.csv ./*.csv paper/verify-*.csv | sort -V >"$scratch/rows"
+    while IFS=, read -r puzzle wagons s headshunt capacities _; do
+        read -ra tracks <<<"$headshunt $capacities"
+        answer=$("$referee" "$puzzle" "$wagons" "${tracks[@]}")
+        echo "$puzzle,$wagons,$s,$headshunt,$capacities,${answer/ /,}" >>refereed.csv
+    done <"$scratch/rows"
 }
 
 # Prints a page, with a fresh table under each comment that holds a `table` command.
@@ -122,6 +139,7 @@ for stage in "${stages[@]}"; do
         into forty-summary.csv "$summariser" connectivity ../target/forty.csv
         ;;
     verify) verify_all ;;
+    referee) referee_all ;;
     reports) reports ;;
     *) "$inglenook" sweep "../experiments/$stage.toml" --out "$stage.csv" "$@" ;;
     esac

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use inglenook::analysis::{Status, Wanted, analyze};
 use inglenook::control::{Control, Engine};
 use inglenook::report::EXPERIMENTS;
-use inglenook::sweep::{Experiment, Kind, LAYOUT_FIELDS, Row, Table};
+use inglenook::sweep::{Experiment, Grid, Kind, LAYOUT_FIELDS, Row, Table};
 use itertools::Itertools;
 
 use crate::common::{Run, command};
@@ -76,24 +76,55 @@ fn the_tables_agree_with_each_other_and_with_the_paper() {
     }
 }
 
+type Line = BTreeMap<String, String>;
+
+fn lines(name: &str) -> Vec<Line> {
+    let reader = csv::Reader::from_path(path(&format!("results/{name}.csv"))).unwrap();
+    reader.into_deserialize().try_collect().unwrap()
+}
+
+fn by_layout(name: &str) -> BTreeMap<[String; 5], Line> {
+    let layout = |line: &Line| LAYOUT_FIELDS.map(|field| line[field].clone());
+    lines(name).into_iter().map(|line| (layout(&line), line)).collect()
+}
+
 #[test]
-fn every_exact_row_of_up_to_nine_wagons_has_been_confirmed() {
-    let confirmed = |name: &str| -> HashSet<Vec<String>> {
-        let reader = csv::Reader::from_path(path(&format!("results/verified-{name}.csv"))).unwrap();
-        let verdicts: Vec<Vec<String>> = reader.into_deserialize().try_collect().unwrap();
-        assert!(verdicts.iter().all(|cells| cells[5] == "confirmed"), "{name}");
-        verdicts.into_iter().map(|cells| cells[..5].to_vec()).collect()
-    };
-    let [diameters, worst_cases, radii] = ["diameters", "worst-cases", "radii"].map(confirmed);
+fn each_verdict_names_the_values_of_its_row_and_each_row_of_up_to_nine_wagons_has_one() {
+    let [diameters, worst_cases, radii] =
+        ["verified-diameters", "verified-worst-cases", "verified-radii"].map(by_layout);
     for (name, _, table) in published() {
-        let verdicts = match name.as_str() {
-            "worst-cases" => &worst_cases,
-            "radii" => &radii,
-            _ => &diameters,
+        let (verdicts, chief_value) = match name.as_str() {
+            "worst-cases" => (&worst_cases, "worst"),
+            "radii" => (&radii, "radius"),
+            _ => (&diameters, "component_diameter"),
         };
-        let small = table.rows().filter(|row| row.layout().wagons() <= 9);
-        for row in small.filter(|row| row.status() == Status::Exact) {
-            assert!(verdicts.contains(&LAYOUT_FIELDS.map(|it| row.cell(it))[..]), "{name}: {row}");
+        for row in table.rows().filter(|row| row.status() == Status::Exact) {
+            let Some(verdict) = verdicts.get(&LAYOUT_FIELDS.map(|field| row.cell(field))) else {
+                assert!(row.layout().wagons() > 9, "{name}: {row}");
+                continue;
+            };
+            assert!(verdict["verdict"] == "confirmed" && !verdict["version"].is_empty(), "{row}");
+            let values: BTreeMap<_, _> =
+                verdict["values"].split(' ').map(|value| value.split_once('=').unwrap()).collect();
+            for &column in values.keys().chain([&chief_value]) {
+                assert_eq!(values.get(column).unwrap_or(&""), &row.cell(column), "{name}: {row}");
+            }
+        }
+    }
+}
+
+#[test]
+fn the_referee_has_found_every_diameter_of_up_to_seven_wagons() {
+    let refereed = by_layout("refereed");
+    let of_paper = ["lemma4", "lemma5", "theorem7"]
+        .map(|name| Table::read(&path(&format!("results/paper/verify-{name}.csv"))).unwrap());
+    for table in published().into_iter().map(|(_, _, table)| table).chain(of_paper) {
+        let is_small = |row: &&Row| row.layout().wagons() <= 7;
+        for row in table.rows().filter(is_small).filter(|row| row.component_diameter().is_some()) {
+            let found = &refereed[&LAYOUT_FIELDS.map(|field| row.cell(field))];
+            for column in ["component_diameter", "components"] {
+                assert_eq!(found[column], row.cell(column), "{row}");
+            }
         }
     }
 }
@@ -121,13 +152,13 @@ fn the_piles_w_w_1_and_their_kin_have_the_diameters_that_were_proved() {
 }
 
 #[test]
-fn the_reference_search_finds_the_same_diameters_in_a_sample_of_small_rows() {
+fn the_referee_finds_the_same_diameters_in_a_sample_of_small_rows() {
     let control = Control::default().with_engine(Engine::Reference);
     let mut dice = fastrand::Rng::with_seed(1979);
     let mut checked = 0;
     for (name, _, table) in published() {
         let is_small = |row: &&Row| {
-            row.count("positions").is_some_and(|positions| positions <= 10_000_u32.into())
+            row.count("positions").is_some_and(|positions| positions <= 100_000_u32.into())
         };
         for row in dice.choose_multiple(table.rows().filter(is_small), 10) {
             let layout = row.layout();
@@ -142,8 +173,7 @@ fn the_reference_search_finds_the_same_diameters_in_a_sample_of_small_rows() {
 
 #[test]
 fn the_summary_to_forty_wagons_agrees_with_the_paper_on_both_sides_of_the_limit() {
-    let reader = csv::Reader::from_path(path("results/forty-summary.csv")).unwrap();
-    let lines: Vec<BTreeMap<String, String>> = reader.into_deserialize().try_collect().unwrap();
+    let lines = lines("forty-summary");
     assert!(lines.iter().all(|line| line["as_predicted"] == line["layouts"]));
     for (puzzle, w) in ["inglenook", "cards"].into_iter().cartesian_product(2..=40) {
         let own = lines.iter().filter(|line| line["puzzle"] == puzzle);
@@ -152,4 +182,24 @@ fn the_summary_to_forty_wagons_agrees_with_the_paper_on_both_sides_of_the_limit(
             assert!(own.clone().any(|line| line[side] != "0"), "{puzzle}, w = {w}: {side}");
         }
     }
+}
+
+#[test]
+fn a_sweep_gives_the_lines_of_that_summary_again_for_some_numbers_of_wagons() {
+    let mut experiment = Experiment::read(&path("experiments/forty.toml")).unwrap();
+    let wagons = Some("3,40".parse().unwrap());
+    experiment.overrule(&Grid { wagons, ..Grid::default() }).unwrap();
+    let table = experiment.run(&Control::default()).unwrap();
+    let key = ["puzzle", "wagons", "s"];
+    let mut groups = table.rows().into_group_map_by(|row| key.map(|field| row.cell(field)));
+    for line in lines("forty-summary").iter().filter(|line| ["3", "40"].contains(&&*line["wagons"]))
+    {
+        let rows = groups.remove(&key.map(|field| line[field].clone())).unwrap();
+        let count =
+            |test: fn(&Row) -> bool| rows.iter().filter(|row| test(row)).count().to_string();
+        assert_eq!(count(|_| true), line["layouts"], "{line:?}");
+        assert_eq!(count(|row| row.connected() == Some(true)), line["connected"], "{line:?}");
+        assert_eq!(count(|row| row.contradiction().is_none()), line["as_predicted"], "{line:?}");
+    }
+    assert!(groups.is_empty());
 }
