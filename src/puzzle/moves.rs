@@ -136,6 +136,15 @@ impl Layout {
 }
 
 impl Move {
+    /// Of two plans from one position, the first is that whose first differing move has the least.
+    pub(crate) fn precedence(self, position: &Position) -> (usize, usize, usize) {
+        let held = position.stacks[0].len();
+        match self {
+            Self::Shunt { siding, hold } => (siding, usize::from(hold > held), hold.abs_diff(held)),
+            Self::Card { from, to } => (from.max(to), from.min(to), from),
+        }
+    }
+
     /// The track that loses wagons, the track that gains them, and how many, if track 0 has `held`.
     pub(crate) fn carries(self, held: usize) -> (usize, usize, usize) {
         match self {

@@ -125,23 +125,22 @@ impl Paths {
     pub fn count(&mut self, start: &Position) -> Result<BigUint> {
         let Some(distance) = self.distance(start)? else { return Ok(BigUint::ZERO) };
         // The positions that are so many moves along a shortest path, and the paths to each.
-        let mut level = vec![(self.guide.keys().of(start), BigUint::from(1_u8))];
-        let bytes_an_entry = 200 + 8 * level[0].0.len() + 2 * distance;
-        let mut position = start.clone();
+        let mut level = vec![(self.guide.packing().pack(start), BigUint::from(1_u8))];
+        let bytes_an_entry = 200 + 2 * level[0].0.len() + 2 * distance;
         let mut room = 0;
         for left in (0..distance).rev() {
             // A position that turns out to be on no shortest path stays, with no count.
             let mut next = IndexMap::<_, Option<BigUint>, foldhash::fast::FixedState>::default();
             for (key, paths) in &level {
                 self.control.check()?;
-                self.guide.keys().read(key, &mut position);
+                let mut position = self.guide.packing().unpack(key);
                 for step in self.candidates(&position, left + 1) {
                     if level.len() + next.len() > room + 1000 {
                         room = (level.len() + next.len()) * 5 / 4;
                         self.guide.lend((room + 1000) * bytes_an_entry, "counting the plans")?;
                     }
                     let back = make(&self.layout, &mut position, step);
-                    let sum = match next.entry(self.guide.keys().of(&position)) {
+                    let sum = match next.entry(self.guide.packing().pack(&position)) {
                         indexmap::map::Entry::Occupied(known) => known.into_mut(),
                         indexmap::map::Entry::Vacant(new) => {
                             new.insert(self.is_just(&position, left)?.then_some(BigUint::ZERO))
@@ -173,11 +172,7 @@ impl Paths {
             Engine::Fast => self.guide.candidates(position, moves),
             Engine::Reference => self.layout.moves(position).collect_vec(),
         };
-        let held = position.stacks()[0].len();
-        steps.sort_unstable_by_key(|&step| match step {
-            Move::Shunt { siding, hold } => (siding, usize::from(hold > held), hold.abs_diff(held)),
-            Move::Card { from, to } => (from.max(to), from.min(to), from),
-        });
+        steps.sort_unstable_by_key(|step| step.precedence(position));
         steps
     }
 

@@ -2,6 +2,8 @@
 
 use std::collections::VecDeque;
 
+use itertools::Itertools;
+
 use super::answers::{Distances, HARDEST};
 use super::from_goals::{FromGoals, Question, needs};
 use super::labels::Labels;
@@ -160,11 +162,12 @@ impl DistanceTable {
         }
     }
 
-    /// The first move, in the order of [`Layout::moves`], that leads nearer to a goal. There is
+    /// The first move, in the order of [`Paths::each`](super::Paths::each), that leads nearer to a goal. There is
     /// none at a goal, or where there is no way.
     pub fn step(&self, position: &Position) -> Option<Move> {
         let nearer = self.distance(position)?.checked_sub(1)?;
-        let mut neighbours = self.layout().neighbours(position);
+        let neighbours = self.layout().neighbours(position);
+        let mut neighbours = neighbours.sorted_by_key(|(step, _)| step.precedence(position));
         neighbours.find(|(_, next)| self.distance(next) == Some(nearer)).map(|(step, _)| step)
     }
 

@@ -15,6 +15,7 @@ fn reference() -> Control {
 fn holds_every_distance(layout: &Layout, goals: &[Pattern]) {
     let table = DistanceTable::new(layout, goals, &Control::default()).unwrap();
     let anywhere = [Pattern::anywhere(layout)];
+    let mut paths = inglenook::search::Paths::new(layout, goals, &Control::default()).unwrap();
     let mut seen = 0;
     let (mut split, mut expected) = (Vec::new(), Vec::new());
     let check = |start: &Position, moves| {
@@ -25,6 +26,7 @@ fn holds_every_distance(layout: &Layout, goals: &[Pattern]) {
         if seen % 97 == 1 {
             let plan = table.plan(start);
             assert_eq!(plan.as_ref().map(Vec::len), moves);
+            assert_eq!(plan, paths.first(start).unwrap(), "both give the first shortest plan");
             let mut end = start.clone();
             plan.iter().flatten().for_each(|&step| layout.play(&mut end, step).unwrap());
             assert_eq!(goals.iter().any(|goal| goal.matches(&end)), moves.is_some());

@@ -1,26 +1,23 @@
 //! All that is known of the distances to the goals, and the moves that it leaves open.
 
-use super::balls::Balls;
 use super::counting::{self, Counting};
-use super::keys::{Keys, VALUE_MASK, Value};
+use super::databases::{Databases, Readings};
 use super::perimeter::Perimeter;
+use super::position_map::{PositionMap, position_map};
 use super::steps::{make, merges};
-use super::store::Store;
-use super::tables::{Readings, Tables};
 use crate::puzzle::{Layout, Move, Pattern, Position, Wagon};
-use crate::search::hashed::Kinds;
+use crate::search::hashed::{Kinds, Packing};
 
 /// The lower bounds for one set of goals.
 pub struct Bounds {
     pub layout: Layout,
     pub goals: Vec<Pattern>,
-    pub keys: Keys,
-    pub tables: Tables,
+    pub kinds: Kinds,
+    pub databases: Databases,
     pub perimeter: Perimeter,
-    pub balls: Balls,
     counting: Counting,
-    /// What searches have proved, as [`Known`]. It forgets when it is full.
-    pub memo: Store,
+    /// The transposition table: what searches have proved, as [`Known`]. It forgets when it is full.
+    pub transpositions: Box<dyn PositionMap>,
 }
 
 /// What has been proved of one position.
@@ -35,7 +32,7 @@ pub struct Known {
 #[derive(Clone, Copy)]
 pub struct Candidate {
     pub step: Move,
-    /// What the tables say of the position after it.
+    /// What the databases say of the position after it.
     pub readings: Readings,
     /// The sum of that position's bounds. The less it is, the nearer the position is likely to be.
     pub estimate: usize,
@@ -55,7 +52,6 @@ pub enum Wanted {
 /// The memory that one thread works in.
 #[derive(Default)]
 pub struct Scratch {
-    pub key: Vec<u64>,
     /// How many moves have been looked at.
     pub tried: u64,
     moves: Vec<Move>,
@@ -66,27 +62,26 @@ pub struct Scratch {
 
 impl Bounds {
     pub fn new(layout: &Layout, goals: &[Pattern]) -> Self {
-        let keys = Keys::new(layout, Kinds::told_apart_by(layout, goals));
+        let kinds = Kinds::told_apart_by(layout, goals);
         Self {
             layout: layout.clone(),
             goals: goals.to_vec(),
-            tables: Tables::new(layout, goals, keys.kinds()),
-            perimeter: Perimeter::new(&keys),
-            balls: Balls::default(),
+            databases: Databases::new(layout, goals, &kinds),
+            perimeter: Perimeter::new(layout, &kinds),
             counting: Counting::new(layout, goals),
-            memo: Store::new(keys.words()),
-            keys,
+            transpositions: position_map(layout, &kinds),
+            kinds,
         }
+    }
+
+    /// Keys of any length, which tell apart the positions that the goals do.
+    pub fn packing(&self) -> Packing<'_, Box<[u16]>> {
+        Packing::new(&self.layout, &self.kinds).expect("any length fits")
     }
 
     /// The memory that they have taken so far.
     pub fn bytes(&self) -> usize {
-        self.tables.bytes() + self.perimeter.bytes() + self.balls.bytes() + self.memo.bytes()
-    }
-
-    /// Whether they know of every position whether it is within so many moves.
-    pub fn cover(&self, moves: usize) -> bool {
-        self.perimeter.covers(moves) || self.balls.covers(moves)
+        self.databases.bytes() + self.perimeter.bytes() + self.transpositions.bytes()
     }
 
     pub fn is_goal(&self, position: &Position) -> bool {
@@ -95,40 +90,35 @@ impl Bounds {
 
     /// The best of the bounds on one position, unless one of them knows that it has no way.
     pub fn known(&self, position: &Position) -> Option<Known> {
-        let tabled = self.tables.read(position)?.into_iter().max().unwrap_or(0).into();
-        if self.tables.is_exact() || self.is_goal(position) {
-            return Some(Known { at_least: tabled, exact: true });
+        let looked_up = self.databases.read(position)?.into_iter().max().unwrap_or(0).into();
+        if self.databases.is_exact() || self.is_goal(position) {
+            return Some(Known { at_least: looked_up, exact: true });
         }
-        let outside = self.balls.at_least(position)?;
-        if self.balls.covers(outside) {
-            return Some(Known { at_least: outside, exact: true });
-        }
-        let key = self.keys.of(position);
-        if let Some(distance) = self.perimeter.distance(&key) {
+        if let Some(distance) = self.perimeter.distance(position) {
             return Some(Known { at_least: distance, exact: true });
         }
-        let recalled = self.recall(&key);
+        let recalled = self.recall(position);
         if recalled.exact {
             return Some(recalled);
         }
         let scratch = &mut Default::default();
         let counted = self.counting.at_least(&self.layout, position, usize::MAX, scratch);
-        let bounds = [1, tabled, outside, self.perimeter.beyond()?, recalled.at_least, counted];
+        let bounds = [1, looked_up, self.perimeter.beyond()?, recalled.at_least, counted];
         Some(Known { at_least: bounds.into_iter().fold(0, usize::max), exact: false })
     }
 
-    pub fn recall(&self, key: &[u64]) -> Known {
-        let value = self.memo.get(key).unwrap_or(0) as usize;
+    pub fn recall(&self, position: &Position) -> Known {
+        let value = self.transpositions.get(position).unwrap_or(0) as usize;
         Known { at_least: value / 2, exact: value % 2 == 1 }
     }
 
-    pub fn remember(&self, key: &[u64], known: Known) {
+    pub fn remember(&self, position: &Position, known: Known) {
         let value = 2 * known.at_least + usize::from(known.exact);
-        self.memo.raise(key, value.min(VALUE_MASK as usize - 1) as Value);
+        self.transpositions.raise(position, value as u32);
     }
 
     /// Lists the moves from `position`, which has these `readings`, after which no bound is over
-    /// `budget`. If the bounds cover the budget, each of them does lead to a goal within it.
+    /// `budget`. If the perimeter covers the budget, each of them does lead to a goal within it.
     pub fn candidates(
         &self,
         position: &mut Position,
@@ -149,17 +139,14 @@ impl Bounds {
             estimate: 0,
             index,
         }));
-        self.consult_tables(position, budget, scratch, candidates);
-        if self.tables.is_exact() {
+        self.consult_databases(position, budget, scratch, candidates);
+        if self.databases.is_exact() {
             return;
         }
         candidates.retain_mut(|candidate| {
             let back = make(layout, position, candidate.step);
-            let bound = if self.balls.covers(budget) {
-                budget + usize::from(!self.balls.is_within(position, budget, &mut scratch.orders))
-            } else if self.perimeter.covers(budget) {
-                self.keys.write(position, &mut scratch.key);
-                self.perimeter.distance(&scratch.key).unwrap_or(usize::MAX)
+            let bound = if self.perimeter.covers(budget) {
+                self.perimeter.distance(position).unwrap_or(usize::MAX)
             } else {
                 self.counting.at_least(layout, position, budget, &mut scratch.counting)
             };
@@ -189,15 +176,15 @@ impl Bounds {
         }
     }
 
-    /// Each table is asked about all the moves in a row, so that its cache misses overlap.
-    fn consult_tables(
+    /// Each database is asked about all the moves in a row, so that its cache misses overlap.
+    fn consult_databases(
         &self,
         position: &mut Position,
         budget: usize,
         scratch: &mut Scratch,
         candidates: &mut Vec<Candidate>,
     ) {
-        if self.tables.len() == 0 {
+        if self.databases.len() == 0 {
             return;
         }
         let Scratch { moves, shapes, orders, .. } = scratch;
@@ -205,18 +192,18 @@ impl Bounds {
         orders.clear();
         for &step in &*moves {
             let back = make(&self.layout, position, step);
-            shapes.push(self.tables.split(position, orders));
+            shapes.push(self.databases.split(position, orders));
             make(&self.layout, position, back);
         }
         let wagons = self.layout.wagons();
-        for table in 0..self.tables.len() {
+        for database in 0..self.databases.len() {
             for Candidate { readings, estimate, index, .. } in candidates.iter_mut() {
                 let order = &orders[*index * wagons..][..wagons];
-                readings[table] =
-                    self.tables.read_beside(table, shapes[*index], order, readings[table]);
-                *estimate += usize::from(readings[table]);
+                readings[database] =
+                    self.databases.read_beside(database, shapes[*index], order, readings[database]);
+                *estimate += usize::from(readings[database]);
             }
-            candidates.retain(|candidate| usize::from(candidate.readings[table]) <= budget);
+            candidates.retain(|candidate| usize::from(candidate.readings[database]) <= budget);
         }
     }
 }

@@ -6,7 +6,6 @@ use super::counting::Counting;
 use super::*;
 use crate::control::Engine;
 use crate::puzzle::Word;
-use crate::search::from_goals::needs;
 use crate::search::{At, DistanceTable, each_start};
 
 /// A small layout, perhaps with wagons that are alike, and one or two goals with any wildcards.
@@ -111,30 +110,27 @@ fn no_counting_bound_exceeds_the_distance_or_drops_a_right_move() {
     assert!(tight > 1_000, "{tight}");
 }
 
-/// Makes tables that leave some wagons out, and a perimeter, without waiting to need them.
-fn equip(guide: &mut Guide, tables: usize, radius: usize) {
+/// Makes databases that leave some wagons out, and a perimeter, without waiting to need them.
+fn equip(guide: &mut Guide, databases: usize, radius: usize) {
     let Guide {
-        bounds: Bounds { layout, goals, keys, tables: made, perimeter, .. }, control, ..
+        bounds: Bounds { layout, goals, kinds, databases: made, perimeter, .. },
+        control,
+        ..
     } = guide;
-    for most in [2, 3, 2].into_iter().take(tables) {
-        if let Some(offer) = made.offer_of(layout, goals, most, 1 << 30) {
-            made.make(layout, offer, control).unwrap();
+    for most in [2, 3, 2].into_iter().take(databases) {
+        if let Some(proposal) = made.propose_of(layout, goals, most, 1 << 30) {
+            made.make(layout, proposal, control).unwrap();
         }
     }
     for _ in 0..radius {
-        perimeter.grow(layout, goals, keys, 1 << 20, control).unwrap();
+        perimeter.grow(layout, goals, kinds, 1 << 20, control).unwrap();
     }
 }
 
-/// Makes so many purchases of balls, though the graph is too small to need them.
-fn add_balls(guide: &mut Guide, purchases: usize) {
-    let Guide { bounds: Bounds { layout, goals, balls, .. }, control, .. } = guide;
-    *balls = Balls::on_offer(needs(layout, goals).unwrap());
-    for _ in 0..purchases {
-        if balls.price().is_some() {
-            balls.grow(layout, goals, 1 << 30, control).unwrap();
-        }
-    }
+fn solves(plan: &[Move], start: &Position, goals: &[Pattern]) -> bool {
+    let mut position = start.clone();
+    plan.iter().all(|&step| start.layout().play(&mut position, step).is_ok())
+        && goals.iter().any(|goal| goal.matches(&position))
 }
 
 #[test]
@@ -147,13 +143,17 @@ fn whatever_the_guide_has_made_its_bounds_hold_and_its_answers_are_exact() {
             guide = guide.with_other_tables();
         }
         equip(&mut guide, seed % 4, seed % 5);
-        add_balls(&mut guide, [0, 3, 100][seed % 3]);
-        // It makes nothing more, or it would soon have every distance in one table.
-        guide.purse.close();
+        // It makes nothing more, or it would soon have every distance in one database.
+        guide.upgrades.stop();
         for (position, distance) in all.iter().rev().step_by(all.len() / 12 + 1) {
             for moves in distance.iter().flat_map(|&moves| [moves.saturating_sub(1), moves + 2]) {
-                let found = guide.finds_plan(position, moves, 50).unwrap();
-                assert!(!found || Some(moves) >= *distance);
+                let found = guide.beam(position, moves, 50).unwrap();
+                assert!(found.is_none() || Some(moves) >= *distance);
+                let plan = guide.plan_within(position, moves).unwrap();
+                assert_eq!(plan.is_some(), Some(moves) >= *distance);
+                assert!(
+                    plan.is_none_or(|plan| solves(&plan, position, &goals) && plan.len() <= moves)
+                );
                 assert_eq!(guide.is_within(position, moves).unwrap(), Some(moves) >= *distance);
             }
             assert_eq!(guide.distance(position).unwrap(), *distance, "{layout}: {position}");
@@ -167,42 +167,45 @@ fn whatever_the_guide_has_made_its_bounds_hold_and_its_answers_are_exact() {
 }
 
 #[test]
-fn threads_that_share_a_memo_too_small_for_the_search_find_the_distance() {
+fn threads_that_share_a_transposition_table_too_small_for_the_search_find_the_distance() {
     let classic = Layout::classic();
     let goals = [classic.pattern("train").unwrap()];
     let control = Control::default().with_threads(3).with_memory(1 << 30);
     let mut guide = Guide::new(&classic, &goals, &control).unwrap();
     equip(&mut guide, 2, 0);
-    guide.purse.close();
-    guide.bounds.memo.allow(1 << 14);
+    guide.upgrades.stop();
+    guide.bounds.transpositions.allow(1 << 14);
     assert_eq!(guide.distance(&classic.position("16|47|358|2").unwrap()).unwrap(), Some(18));
-    assert!(guide.spent > 15_000 && guide.bounds.memo.bytes() <= 1 << 14, "{}", guide.spent);
+    assert!(
+        guide.spent > 15_000 && guide.bounds.transpositions.bytes() <= 1 << 14,
+        "{}",
+        guide.spent
+    );
 }
 
 #[test]
-fn problems_of_nine_wagons_are_solved_from_balls_alone_and_a_long_list_ends_with_a_table() {
+fn a_long_list_of_problems_is_solved_on_the_way_to_an_exact_table() {
     let control = Control::default().with_threads(2).with_memory(1 << 30);
-    // The second is disconnected, and its balls reach the end of the component.
-    for (sidings, needs_a_table) in [([3, 4, 5], true), ([3, 3, 5], false)] {
+    // The second is disconnected.
+    for sidings in [[3, 4, 5], [3, 3, 5]] {
         let layout = Layout::inglenook(9, 3, &sidings).unwrap();
         let goals = [layout.default_goal()];
-        let table = DistanceTable::new(&layout, &goals, &control).unwrap();
+        let truth = DistanceTable::new(&layout, &goals, &control).unwrap();
         let mut guide = Guide::new(&layout, &goals, &control).unwrap();
         let mut dice = fastrand::Rng::with_seed(9);
         let mut order = (0..9).collect_vec();
-        let mut had_balls_alone = false;
         for _ in 0..2_000 {
             dice.shuffle(&mut order);
-            let start = table.shapes().join(dice.usize(..table.shapes().len()), &order);
+            let start = truth.shapes().join(dice.usize(..truth.shapes().len()), &order);
             if dice.bool() {
-                assert_eq!(guide.distance(&start).unwrap(), table.distance(&start), "{start}");
+                assert_eq!(guide.distance(&start).unwrap(), truth.distance(&start), "{start}");
             } else {
-                let is_near = table.distance(&start).is_some_and(|moves| moves <= 16);
-                assert_eq!(guide.is_within(&start, 16).unwrap(), is_near, "{start}");
+                let is_near = truth.distance(&start).is_some_and(|moves| moves <= 18);
+                let plan = guide.plan_within(&start, 18).unwrap();
+                assert_eq!(plan.is_some(), is_near, "{start}");
+                assert!(plan.is_none_or(|plan| solves(&plan, &start, &goals) && plan.len() <= 18));
             }
-            had_balls_alone |= guide.bounds.balls.covers(8) && guide.bounds.tables.len() == 0;
         }
-        assert!(had_balls_alone, "{layout}");
-        assert_eq!(guide.bounds.tables.is_exact(), needs_a_table, "{layout}");
+        assert!(guide.bounds.databases.is_exact() || sidings == [3, 3, 5]);
     }
 }

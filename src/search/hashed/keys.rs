@@ -37,10 +37,10 @@ macro_rules! integer_key {
             fn from_digits(digits: impl Iterator<Item = Digit>, bits: u32) -> Self {
                 let mut key = 0;
                 let mut shift = Self::BITS;
-                for digit in digits {
+                digits.for_each(|digit| {
                     shift -= bits;
                     key |= Self::from(digit) << shift;
-                }
+                });
                 key
             }
 

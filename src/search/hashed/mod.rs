@@ -16,6 +16,7 @@ mod tests;
 mod within;
 
 pub use between::distance_by_rules;
+pub(crate) use keys::Key;
 pub(crate) use kinds::Kinds;
 pub(crate) use packing::{Packing, with_packing};
 pub(crate) use set::Set;

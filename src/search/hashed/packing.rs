@@ -71,13 +71,10 @@ impl<'a, K: Key> Packing<'a, K> {
     }
 
     pub fn pack(&self, position: &Position) -> K {
-        let mut places = Vec::new();
-        for stack in position.stacks() {
-            places.extend(stack.iter().map(|&wagon| Some(self.kinds.of(wagon))));
-            places.push(None);
-        }
-        places.pop();
-        self.key(places.into_iter())
+        let tracks = position.stacks().iter().flat_map(|stack| {
+            std::iter::once(None).chain(stack.iter().map(|&wagon| Some(self.kinds.of(wagon))))
+        });
+        self.key(tracks.skip(1))
     }
 
     /// One of the positions that a key stands for.
