@@ -1,14 +1,13 @@
 //! `inglenook analyze`.
 
 use std::path::PathBuf;
-use std::time::Duration;
 
 use inglenook::Result;
 use inglenook::analysis::{Record, Wanted, analyze_saving, forecast};
 use inglenook::search::ByShape;
 use itertools::Itertools;
 
-use super::options::{LayoutArgs, ScratchArgs, SearchArgs};
+use super::options::{LayoutArgs, ScratchArgs, SearchArgs, TimeArgs};
 use super::output::{self, Format};
 use super::{Answer, Out, progress};
 
@@ -17,6 +16,9 @@ use super::{Answer, Out, progress};
 /// For a layout that cannot always be solved, it also says why, and what would cure it.
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  inglenook analyze -w 10 -H 3 -m 4,4,5")]
+#[command(mut_arg("time_limit", |arg| arg.help(
+    "Stop after this long, such as 90s or 10m, with the longest distance found"
+)))]
 pub struct Args {
     /// Give the counts alone, which need no search
     #[arg(long)]
@@ -30,9 +32,8 @@ pub struct Args {
     /// Say whether the job fits, and about what memory, disk and time it takes, and do not do it
     #[arg(long)]
     pub dry_run: bool,
-    /// Stop after this long, such as 90s or 10m, with the longest distance found
-    #[arg(long, value_name = "TIME", value_parser = humantime::parse_duration)]
-    time_limit: Option<Duration>,
+    #[command(flatten)]
+    time: TimeArgs,
     /// How to print the record
     #[arg(long, value_enum, default_value_t)]
     format: Format,
@@ -52,10 +53,7 @@ impl Args {
             (false, false) => Wanted::Diameter,
             (false, true) => Wanted::ByShape,
         };
-        let mut control = self.disk.apply(self.search.control())?;
-        if let Some(limit) = self.time_limit {
-            control = control.with_time_limit(limit);
-        }
+        let control = self.time.limit(self.disk.apply(self.search.control())?);
         if self.dry_run {
             output::forecast(out, self.format, &forecast(&layout, wanted, &control)?, &control)?;
             return Ok(Answer::Yes);

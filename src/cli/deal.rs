@@ -1,13 +1,12 @@
 //! `inglenook deal`.
 
 use std::ops::RangeInclusive;
-use std::time::Duration;
 
 use inglenook::Result;
 use inglenook::plan::{Dealing, is_random, parse_moves};
 use inglenook::report::{Drawing, print_cards, write_cards};
 
-use super::options::{LayoutArgs, SearchArgs, patterns};
+use super::options::{LayoutArgs, SearchArgs, TimeArgs, patterns};
 use super::printing::PrintArgs;
 use super::solve::seed_or_new;
 use super::{Answer, Out, output};
@@ -39,9 +38,8 @@ pub struct Args {
     /// Which deck to deal [default: a new one each time]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
-    /// Give up after this long, such as 90s or 10m
-    #[arg(long, value_name = "TIME", value_parser = humantime::parse_duration)]
-    time_limit: Option<Duration>,
+    #[command(flatten)]
+    time: TimeArgs,
     /// How to print the deck [default: csv]
     #[arg(long, value_enum)]
     format: Option<Format>,
@@ -74,10 +72,7 @@ impl Args {
         if format != Format::Csv {
             Drawing::check_size(&layout, 0)?;
         }
-        let mut control = self.search.control();
-        if let Some(limit) = self.time_limit {
-            control = control.with_time_limit(limit);
-        }
+        let control = self.time.limit(self.search.control());
         let seed = seed_or_new(self.seed, "deck");
         let Self { moves, chain, answers, .. } = self;
         let dealing =

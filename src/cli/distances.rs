@@ -1,13 +1,11 @@
 //! `inglenook distances`.
 
-use std::time::Duration;
-
 use inglenook::puzzle::{Layout, Pattern, Position};
 use inglenook::search::{self, At, Forecast, Within};
 use inglenook::{Control, Error, Result};
 use itertools::Itertools;
 
-use super::options::{LayoutArgs, ScratchArgs, SearchArgs, patterns};
+use super::options::{LayoutArgs, ScratchArgs, SearchArgs, TimeArgs, patterns};
 use super::output::{self, Format};
 use super::{Answer, Out, progress};
 
@@ -35,9 +33,8 @@ pub struct Args {
     /// Say whether the search fits, and about how long it takes, and do not do it
     #[arg(long, conflicts_with = "within")]
     pub dry_run: bool,
-    /// Give up after this long, such as 90s or 10m
-    #[arg(long, value_name = "TIME", value_parser = humantime::parse_duration)]
-    time_limit: Option<Duration>,
+    #[command(flatten)]
+    time: TimeArgs,
     /// How to print the summary
     #[arg(long, value_enum, default_value_t)]
     format: Format,
@@ -70,10 +67,7 @@ impl Args {
         let starts = patterns(&layout, "--from", &self.from, Pattern::anywhere(&layout))?;
         let goals = patterns(&layout, "--to", &self.to, layout.default_goal())?;
         let question = Question { layout, starts, goals, within: self.within };
-        let mut control = self.disk.apply(self.search.control())?;
-        if let Some(limit) = self.time_limit {
-            control = control.with_time_limit(limit);
-        }
+        let control = self.time.limit(self.disk.apply(self.search.control())?);
         if self.dry_run {
             let Question { layout, starts, goals, .. } = &question;
             let lists_all = self.each && self.at.is_none();

@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 use std::str::FromStr;
+use std::time::Duration;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use inglenook::control::{MAX_THREADS, Scratch, parse_memory};
@@ -102,6 +103,23 @@ pub fn patterns(
         return Ok(vec![default]);
     }
     texts.iter().map(|text| layout.pattern(text).map_err(|error| error.within(flag))).collect()
+}
+
+/// How long a job may take.
+#[derive(clap::Args)]
+pub struct TimeArgs {
+    /// Give up after this long, such as 90s or 10m
+    #[arg(long, value_name = "TIME", value_parser = humantime::parse_duration)]
+    pub time_limit: Option<Duration>,
+}
+
+impl TimeArgs {
+    pub fn limit(&self, control: Control) -> Control {
+        match self.time_limit {
+            Some(limit) => control.with_time_limit(limit),
+            None => control,
+        }
+    }
 }
 
 /// The means of a search.

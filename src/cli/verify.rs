@@ -1,18 +1,21 @@
 //! `inglenook verify`.
 
+use std::iter::once;
 use std::path::PathBuf;
-use std::time::Duration;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use inglenook::Result;
 use inglenook::analysis::Status;
+use inglenook::control::Progress;
 use inglenook::disk::expand_wildcards;
 use inglenook::sweep::{Row, Table};
 use inglenook::verify::{Verdict, Verdicts, verify_saving, write_forecasts};
 use itertools::Itertools;
 
-use super::options::{ScratchArgs, SearchArgs};
+use super::options::{ScratchArgs, SearchArgs, TimeArgs};
 use super::output::note;
+use super::progress::{Bar, describe};
 use super::tables::{self, counted};
 use super::{Answer, Out};
 
@@ -34,9 +37,8 @@ pub struct Args {
     /// List the rows, with the memory and the rough seconds of each, and check nothing
     #[arg(long)]
     dry_run: bool,
-    /// Give up after this long in all, such as 90s or 10m
-    #[arg(long, value_name = "TIME", value_parser = humantime::parse_duration)]
-    time_limit: Option<Duration>,
+    #[command(flatten)]
+    time: TimeArgs,
     #[command(flatten)]
     search: SearchArgs,
     #[command(flatten)]
@@ -46,10 +48,7 @@ pub struct Args {
 impl Args {
     pub fn run(mut self, out: Out) -> Result<Answer> {
         self.tables = expand_wildcards(&self.tables);
-        let mut control = self.disk.apply(self.search.control())?;
-        if let Some(limit) = self.time_limit {
-            control = control.with_time_limit(limit);
-        }
+        let control = self.time.limit(self.disk.apply(self.search.control())?);
         let bytes =
             self.tables.iter().map(|path| Table::memory_of_file(path)).sum::<Result<_>>()?;
         control.check_memory(bytes, "reading the tables")?;
@@ -63,21 +62,29 @@ impl Args {
         }
         let exact = rows.iter().filter(|row| row.status() == Status::Exact).count();
 
-        let bar = bar(exact);
-        let watched = bar.clone();
-        let control = control.with_watcher(move |progress| {
-            watched.set_message(format!("search {}, level {}", progress.search, progress.level));
-        });
+        let bar = Bar::new();
+        let done = Arc::new(AtomicUsize::new(0));
+        let show = {
+            let (bar, done) = (bar.clone(), done.clone());
+            move |search: Option<Progress>| {
+                let done = done.load(Relaxed);
+                let search = search.iter().map(|&progress| describe(progress));
+                let message = || once(format!("{done}/{exact} rows")).chain(search).join("; ");
+                bar.show(done as f64 / exact as f64, message);
+            }
+        };
+        let watch = show.clone();
+        let control = control.with_watcher(move |progress| watch(Some(progress)));
         let mut table = bar.suspend(|| Verdicts::new(out))?;
         let mut verdicts = Vec::new();
         let checkpoint = self.checkpoint.as_deref();
         let checked = verify_saving(rows.iter().copied(), checkpoint, &control, |row, finding| {
             verdicts.push(finding.verdict);
-            bar.inc(1);
-            bar.set_message("");
+            done.store(verdicts.len(), Relaxed);
+            show(None);
             bar.suspend(|| table.add(row, finding))
         });
-        bar.finish_and_clear();
+        bar.clear();
         checked?;
 
         // Of two rows for one layout only the better was checked, so the other may be wrong.
@@ -96,14 +103,6 @@ impl Args {
         }
         Ok(selected)
     }
-}
-
-/// indicatif draws it on a terminal only.
-fn bar(rows: usize) -> ProgressBar {
-    let style = ProgressStyle::with_template("{pos}/{len} rows [{wide_bar}] {msg} {elapsed}");
-    ProgressBar::new(rows as u64)
-        .with_style(style.expect("a valid template").progress_chars("=> "))
-        .with_finish(ProgressFinish::AndClear)
 }
 
 fn summarise(verdicts: &[Verdict], not_exact: usize) {

@@ -12,8 +12,6 @@ use crate::error::{Error, Result};
 use crate::sweep::{Store, Table, TableFile};
 
 const LIST: &str = ".inglenook-checksums";
-/// Version 0.1.0 left no list. This is the one that it would have left.
-const FIRST_LIST: &str = include_str!("first-checksums.txt");
 
 /// What was done about a file that the user has written or changed.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -66,8 +64,7 @@ pub fn write(folder: &Path, files: &[(String, Vec<u8>)]) -> Result<Vec<Kept>> {
     let list = folder.join(LIST);
     let old_list = read_if_there(&list)?.unwrap_or_default();
     let old_list = String::from_utf8_lossy(&old_list);
-    let is_listed =
-        |entry: &str| old_list.lines().chain(FIRST_LIST.lines()).any(|line| line == entry);
+    let is_listed = |entry: &str| old_list.lines().any(|line| line == entry);
 
     let mut new_list = String::new();
     let mut kept = Vec::new();

@@ -2,15 +2,69 @@
 
 use std::fmt;
 
-use crate::analysis::FIELDS;
+use self::Holds::{Bound, Count, Distance, Moves, Plain, Text};
+
+/// What a column holds.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Holds {
+    /// A word, a position or a pattern.
+    Text,
+    /// A number, a list or a flag that comes with the layout.
+    Plain,
+    /// A count, which every layout has.
+    Count,
+    /// Moves that only a finished search settles, and that every connected layout has.
+    Distance,
+    /// The same, but there are none if no start can be solved.
+    Moves,
+    /// Moves that the paper promises.
+    Bound,
+}
+
+type Group = &'static [(&'static str, Holds)];
+
+const LAYOUT: Group = &[
+    ("puzzle", Text),
+    ("wagons", Plain),
+    ("s", Plain),
+    ("headshunt", Plain),
+    ("capacities", Plain),
+];
+const GRAPH: Group = &[
+    ("positions", Count),
+    ("edges", Count),
+    ("components", Count),
+    ("predicted_connected", Plain),
+    ("diameter", Distance),
+    ("component_diameter", Distance),
+    ("diameter_at_least", Distance),
+    ("upper_bound", Bound),
+    ("witness_from", Text),
+    ("witness_to", Text),
+];
+const WORST_CASE: Group = &[
+    ("from", Text),
+    ("to", Text),
+    ("starts", Count),
+    ("unreachable", Count),
+    ("worst", Moves),
+    ("mean", Moves),
+    ("hardest", Text),
+];
+const STATUS: Group = &[("status", Text)];
+const BY_SHAPE: Group = &[("radius", Distance), ("mean_distance", Distance)];
 
 /// The columns that name a layout, with which every table starts.
-pub const LAYOUT_FIELDS: [&str; 5] = ["puzzle", "wagons", "s", "headshunt", "capacities"];
-/// What follows them in a table of worst cases.
-const WORST_CASE_FIELDS: [&str; 8] =
-    ["from", "to", "starts", "unreachable", "worst", "mean", "hardest", "status"];
+pub const LAYOUT_FIELDS: [&str; 5] =
+    [LAYOUT[0].0, LAYOUT[1].0, LAYOUT[2].0, LAYOUT[3].0, LAYOUT[4].0];
 /// What a table of diameters gains from a search of every shape.
-pub(super) const BY_SHAPE_FIELDS: [&str; 2] = ["radius", "mean_distance"];
+pub(super) const BY_SHAPE_FIELDS: [&str; 2] = [BY_SHAPE[0].0, BY_SHAPE[1].0];
+
+/// The names of all the columns that hold one of `kinds`.
+pub(crate) fn columns_holding(kinds: &[Holds]) -> impl Iterator<Item = &'static str> {
+    let all = [LAYOUT, GRAPH, WORST_CASE, STATUS, BY_SHAPE].into_iter().flatten();
+    all.filter(|(_, holds)| kinds.contains(holds)).map(|&(name, _)| name)
+}
 
 /// What the rows of a table tell of their layouts.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -40,10 +94,16 @@ pub(super) struct Columns {
 
 impl Columns {
     pub fn fields(self) -> Vec<&'static str> {
-        match self.kind {
-            Kind::Diameters if self.by_shape => [&FIELDS[..], &BY_SHAPE_FIELDS].concat(),
-            Kind::Diameters => FIELDS.to_vec(),
-            Kind::WorstCases => [&LAYOUT_FIELDS[..], &WORST_CASE_FIELDS].concat(),
-        }
+        let groups: &[Group] = match self.kind {
+            Kind::Diameters if self.by_shape => &[LAYOUT, GRAPH, STATUS, BY_SHAPE],
+            Kind::Diameters => &[LAYOUT, GRAPH, STATUS],
+            Kind::WorstCases => &[LAYOUT, WORST_CASE, STATUS],
+        };
+        groups.iter().copied().flatten().map(|&(name, _)| name).collect()
     }
+}
+
+#[test]
+fn a_table_of_diameters_has_the_fields_of_a_record() {
+    assert_eq!(Columns::default().fields(), crate::analysis::FIELDS);
 }

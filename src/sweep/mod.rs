@@ -42,6 +42,7 @@ mod timings;
 
 pub use crate::formula::Ranges;
 pub use answer::{Answer, Graph, WorstCase};
+pub(crate) use columns::{Holds, columns_holding};
 pub use columns::{Kind, LAYOUT_FIELDS};
 pub use experiment::Experiment;
 pub use file::TableFile;

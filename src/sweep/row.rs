@@ -7,6 +7,7 @@ use num_bigint::BigUint;
 use serde_json::Value;
 
 use super::answer::{Answer, Graph};
+use super::columns::{Holds, columns_holding};
 use super::sets::Sets;
 use crate::analysis::Status;
 use crate::error::Result;
@@ -129,9 +130,7 @@ impl Row {
         match field {
             _ if cell.is_empty() => Value::Null,
             "capacities" => self.layout.sidings().into(),
-            "puzzle" | "status" | "from" | "to" | "witness_from" | "witness_to" | "hardest" => {
-                cell.into()
-            }
+            _ if columns_holding(&[Holds::Text]).any(|name| name == field) => cell.into(),
             _ => cell.parse().expect("a number, true and false are written as in JSON"),
         }
     }

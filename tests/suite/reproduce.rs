@@ -164,19 +164,6 @@ fn its_own_files_are_replaced_and_the_users_never_are() {
 }
 
 #[test]
-fn a_folder_that_the_first_release_wrote_is_brought_up_to_date() {
-    let folder = tempfile::tempdir().unwrap();
-    let stored = include_str!("../stored/planners.csv");
-    for (old, met) in [(stored.to_owned(), 0), (format!("{stored}mine"), 1)] {
-        let paper = folder.path().join(met.to_string());
-        std::fs::create_dir(&paper).unwrap();
-        std::fs::write(paper.join("planners.csv"), &old).unwrap();
-        assert_eq!(write(&paper, &[("planners.csv", "fresh")]).len(), met);
-        assert_eq!(files(&paper)["planners.csv"], ["fresh", &old][met]);
-    }
-}
-
-#[test]
 fn rows_and_notes_that_were_added_to_a_table_survive_every_run() {
     let folder = tempfile::tempdir().unwrap();
     let name = "verify-lemma5.csv";

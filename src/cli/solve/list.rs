@@ -6,8 +6,8 @@ use inglenook::plan::{List, Verdict};
 use inglenook::{Control, Result};
 
 use super::Args;
-use super::headway::{bar, show};
 use crate::cli::output::note;
+use crate::cli::progress::Bar;
 use crate::cli::tables::counted;
 use crate::cli::{Answer, Out, replay};
 
@@ -17,7 +17,7 @@ impl Args {
         let list = List::read(source, name, control)?;
         let given = self.layout.description();
         list.remarks(given.clone())?.iter().for_each(note);
-        let bar = bar();
+        let bar = Bar::without_end();
         let mut solved = 0;
         let mut impossible = 0;
         let mut unsettled = Vec::new();
@@ -28,9 +28,9 @@ impl Args {
                     Verdict::Impossible => impossible += 1,
                     Verdict::Unsettled { .. } => unsettled.push(line),
                 }
-                show(&bar, || format!("line {line}"));
+                bar.show(0.0, || format!("line {line}"));
             });
-        bar.finish_and_clear();
+        bar.clear();
         out.flush()?;
         if ending.is_ok() || !unsettled.is_empty() {
             let problems = counted(solved + impossible + unsettled.len(), "problem");

@@ -1,11 +1,9 @@
 //! `inglenook solve`.
 
 mod advice;
-mod headway;
 mod list;
 
 use std::path::PathBuf;
-use std::time::Duration;
 
 use inglenook::plan::{self, Method, Outcome, Solver, is_random};
 use inglenook::puzzle::{Layout, Pattern, Position};
@@ -13,10 +11,10 @@ use inglenook::report::Drawing;
 use inglenook::{Control, Error, Result};
 use num_bigint::BigUint;
 
-use self::headway::{bar, show};
-use super::options::{Choices, LayoutArgs, SearchArgs, one_of, patterns};
+use super::options::{Choices, LayoutArgs, SearchArgs, TimeArgs, one_of, patterns};
 use super::output::note;
 use super::printing::PrintArgs;
+use super::progress::Bar;
 use super::tables::counted;
 use super::{Answer, Out};
 
@@ -39,6 +37,9 @@ const fn choice(method: Method, help: &'static str) -> (Method, &'static str, &'
   inglenook solve --piles 3,2,1 --problems items.csv
   inglenook solve -w 100 -H 5 -m 60,60,40 --from random --method shaker --format plan")]
 #[command(group = clap::ArgGroup::new("starts").required(true))]
+#[command(mut_arg("time_limit", |arg| arg.help(
+    "Give up after this long, such as 10s or 5m, with the bound that has been proved"
+)))]
 pub struct Args {
     /// The start, or `random`. A ? is some wagon that the goal does not name
     #[arg(long, value_name = "POSITION", allow_hyphen_values = true, group = "starts")]
@@ -62,9 +63,8 @@ pub struct Args {
     /// Print every shortest plan, one to a line
     #[arg(long, conflicts_with_all = ["problems", "words"])]
     pub all: bool,
-    /// Give up after this long, such as 10s or 5m, with the bound that has been proved
-    #[arg(long, value_name = "TIME", value_parser = humantime::parse_duration)]
-    time_limit: Option<Duration>,
+    #[command(flatten)]
+    time: TimeArgs,
     /// How to print the plan [default: text]
     #[arg(long = "format", value_name = "FORMAT", value_enum)]
     given_format: Option<Format>,
@@ -109,10 +109,7 @@ impl Args {
     pub fn run(mut self, out: Out) -> Result<Answer> {
         self.format = self.printing.format(self.given_format)?;
         self.check_flags()?;
-        let mut control = self.search.control();
-        if let Some(limit) = self.time_limit {
-            control = control.with_time_limit(limit);
-        }
+        let control = self.time.limit(self.search.control());
         match &self.problems {
             Some(path) => self.solve_list(path, &control, out),
             None => self.solve_one(&self.question()?, control, out),
@@ -180,22 +177,24 @@ impl Args {
             let plan = self.method.memory_needed(layout, goals.len()).unwrap_or(0);
             control.check_memory(drawing + plan, "the plan")?;
         }
-        let bar = bar();
+        let bar = Bar::without_end();
         control = control.with_watcher({
             let bar = bar.clone();
-            move |progress| show(&bar, || format!("at least {}", counted(progress.level, "move")))
+            move |progress| {
+                bar.show(0.0, || format!("at least {}", counted(progress.level, "move")))
+            }
         });
         let mut solver = Solver::new(layout, goals, &control)?;
         let outcome = match solver.solve(start, self.method) {
             Err(error) if self.method == Method::Optimal => {
-                bar.finish_and_clear();
+                bar.clear();
                 return Err(self.unfinished(error, solver, question));
             }
             found => found?,
         };
         // A count that does not finish does not cost the plan, so its error waits.
         let plans = self.count.then(|| solver.count(start)).transpose();
-        bar.finish_and_clear();
+        bar.clear();
         if self.all {
             solver.each(start, |plan| Ok(writeln!(out, "{plan}").and_then(|()| out.flush())?))?;
         } else {

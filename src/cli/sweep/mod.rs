@@ -14,7 +14,7 @@ use itertools::Itertools;
 
 use self::grid::GridArgs;
 use self::monitor::Monitor;
-use super::options::{ScratchArgs, SearchArgs};
+use super::options::{ScratchArgs, SearchArgs, TimeArgs};
 use super::output::note;
 use super::tables::{self, counted};
 use super::{Answer, Out};
@@ -29,6 +29,9 @@ use super::{Answer, Out};
   inglenook sweep -w 2..11 --piles w-1,w-1,1 --out lemma5.csv
   inglenook sweep -w 2..9 -s 3 -m 1..6 --from shuffled --to train --out worst.csv
   inglenook sweep experiment.toml --shard 2/8 --out part-2.csv")]
+#[command(mut_arg("time_limit", |arg| arg.help(
+    "The time that each layout may take, such as 90s or 10m"
+)))]
 pub struct Args {
     /// Grids and settings, under the names of these flags. Flags given beside it win
     #[arg(value_name = "EXPERIMENT.toml")]
@@ -36,9 +39,8 @@ pub struct Args {
     /// The table. Rows and columns that it has already are kept [default: -, standard output]
     #[arg(short, long, value_name = "TABLE.csv")]
     out: Option<PathBuf>,
-    /// The time that each layout may take, such as 90s or 10m
-    #[arg(long, value_name = "TIME", value_parser = humantime::parse_duration)]
-    time_limit: Option<Duration>,
+    #[command(flatten)]
+    time: TimeArgs,
     /// Compute only part K of N disjoint parts, of about equal cost
     #[arg(long, value_name = "K/N")]
     shard: Option<Shard>,
@@ -73,7 +75,7 @@ impl Args {
             timings: self.timings.or(file.timings),
             checkpoint: self.checkpoint.or(file.checkpoint),
             shard: self.shard.or(file.shard),
-            time_limit: self.time_limit.or(file.time_limit),
+            time_limit: self.time.time_limit.or(file.time_limit),
             memory: self.search.memory.or(file.memory),
             scratch: self.disk.scratch.or(file.scratch),
             threads: self.search.threads.or(file.threads),

@@ -1,29 +1,22 @@
 //! What a sweep shows while it runs.
 
-use std::io::{IsTerminal, stderr};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use indicatif::{HumanDuration, ProgressBar, ProgressFinish, ProgressStyle};
+use indicatif::HumanDuration;
 use inglenook::Result;
 use inglenook::sweep::{Finished, Headway, Watcher};
 use num_bigint::BigUint;
 
 use crate::cli::output::note;
-use crate::cli::progress::describe;
+use crate::cli::progress::{Bar, describe};
 use crate::cli::tables::counted;
 
-const STEPS: u64 = 1000;
-/// A sweep that ends sooner than this shows no bar.
-const PATIENCE: Duration = Duration::from_millis(300);
-/// Off a terminal, lines come ever more seldom, from the first of these gaps up to the second.
+/// The least and the most time between two lines of a log.
 const GAPS: [Duration; 2] = [Duration::from_secs(5), Duration::from_secs(300)];
 
 /// Shows a sweep's progress: a bar on a terminal, and elsewhere a line now and then.
 pub struct Monitor {
-    bar: ProgressBar,
-    start: Instant,
-    /// When progress is next shown, counted from the start.
-    due: Duration,
+    bar: Bar,
     done_at_start: Option<usize>,
     /// The size of the smallest layout that met a limit, and what it met.
     smallest_refusal: Option<((bool, Option<BigUint>), String)>,
@@ -31,18 +24,12 @@ pub struct Monitor {
 
 impl Monitor {
     pub fn new() -> Self {
-        let style =
-            ProgressStyle::with_template("[{bar:20}] {wide_msg}").expect("a valid template");
-        let bar = ProgressBar::new(STEPS)
-            .with_style(style.progress_chars("=> "))
-            .with_finish(ProgressFinish::AndClear);
-        let due = if stderr().is_terminal() { PATIENCE } else { GAPS[0] };
-        Self { bar, start: Instant::now(), due, done_at_start: None, smallest_refusal: None }
+        Self { bar: Bar::new().with_gaps(GAPS), done_at_start: None, smallest_refusal: None }
     }
 
     /// Clears the bar, and says what the rows themselves do not.
     pub fn finish(self) {
-        self.bar.finish_and_clear();
+        self.bar.clear();
         if let Some(kept @ 1..) = self.done_at_start {
             note(format_args!("Already known: {}.", counted(kept, "layout")));
         }
@@ -65,25 +52,16 @@ impl Watcher for Monitor {
 
     fn headway(&mut self, headway: &Headway) {
         self.done_at_start.get_or_insert(headway.done);
-        let elapsed = self.start.elapsed();
-        if elapsed < self.due {
-            return;
-        }
-        let mut line = format!("{}/{} layouts", headway.done, headway.layouts);
-        if let Some(left) = headway.left {
-            line += &format!(", about {} left", HumanDuration(left));
-        }
-        if let Some((layout, search)) = &headway.current {
-            line += &format!("; {layout}");
-            line.extend(search.map(|at| format!(", {}", describe(at))));
-        }
-        if self.bar.is_hidden() {
-            note(line);
-            self.due = elapsed + elapsed.clamp(GAPS[0], GAPS[1]);
-        } else {
-            self.bar.set_position((headway.fraction * STEPS as f64) as u64);
-            self.bar.set_message(line);
-            self.due = elapsed + Duration::from_millis(100);
-        }
+        self.bar.show(headway.fraction, || {
+            let mut line = format!("{}/{} layouts", headway.done, headway.layouts);
+            if let Some(left) = headway.left {
+                line += &format!(", about {} left", HumanDuration(left));
+            }
+            if let Some((layout, search)) = &headway.current {
+                line += &format!("; {layout}");
+                line.extend(search.map(|at| format!(", {}", describe(at))));
+            }
+            line
+        });
     }
 }

@@ -22,23 +22,11 @@ use crate::Setting;
 use crate::disk;
 use crate::error::{Result, bad_input, too_large};
 use crate::puzzle::Puzzle;
-use crate::sweep::Table;
+use crate::sweep::{Holds, Table, columns_holding};
 
 /// The greatest value that is drawn.
 const MAX_VALUE: f64 = 1e300;
 const MAX_POINTS: usize = 100_000;
-
-/// The columns that count moves.
-const IN_MOVES: [&str; 8] = [
-    "diameter",
-    "component_diameter",
-    "diameter_at_least",
-    "upper_bound",
-    "radius",
-    "mean_distance",
-    "worst",
-    "mean",
-];
 
 /// The largest `y` for each `x`, with a line for each value of `by`.
 ///
@@ -292,7 +280,9 @@ fn axis_label(column: &str) -> String {
         "wagons, w".into()
     } else if is_column(column, "worst") {
         "worst case (moves)".into()
-    } else if IN_MOVES.iter().any(|name| is_column(column, name)) {
+    } else if columns_holding(&[Holds::Distance, Holds::Moves, Holds::Bound])
+        .any(|name| is_column(column, name))
+    {
         format!("{} (moves)", in_words(column))
     } else {
         in_words(column)

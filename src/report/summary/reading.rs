@@ -8,32 +8,10 @@ use crate::analysis::Status;
 use crate::error::{Result, bad_input};
 use crate::formula::{Formula, Number, Rounding};
 use crate::sheet::{Decimal, Line, Sheet, is_heading};
+use crate::sweep::{Holds, columns_holding};
 
 /// The columns that are read besides the one that is asked for.
 const BESIDES: [&str; 3] = ["status", "components", "diameter_at_least"];
-/// The columns that every connected layout has a value for, whether or not a row gives it.
-const ALWAYS_DEFINED: [&str; 10] = [
-    "diameter",
-    "positions",
-    "edges",
-    "components",
-    "component_diameter",
-    "diameter_at_least",
-    "radius",
-    "mean_distance",
-    "starts",
-    "unreachable",
-];
-/// The columns that only a finished search settles.
-const SEARCHED: [&str; 7] = [
-    "diameter",
-    "component_diameter",
-    "diameter_at_least",
-    "radius",
-    "mean_distance",
-    "worst",
-    "mean",
-];
 
 /// The places that a formula's value is given, unless it is whole or tiny.
 const PLACES: usize = 6;
@@ -165,8 +143,12 @@ impl<'a> Column<'a> {
             components: components?,
             at_least: at_least?.filter(|_| has_a_bound),
             is_diameter: is_one_of(&["diameter"]),
-            is_searched: is_one_of(&SEARCHED),
-            is_always_defined: is_one_of(&ALWAYS_DEFINED),
+            is_searched: is_one_of(
+                &columns_holding(&[Holds::Distance, Holds::Moves]).collect_vec(),
+            ),
+            is_always_defined: is_one_of(
+                &columns_holding(&[Holds::Count, Holds::Distance]).collect_vec(),
+            ),
         })
     }
 

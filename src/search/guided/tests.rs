@@ -88,7 +88,9 @@ fn no_counting_bound_exceeds_the_distance_or_drops_a_right_move() {
     for (layout, goals) in (0..200).map(puzzle) {
         let counting = Counting::new(&layout, &goals);
         let all = distances(&layout, &goals);
-        let distance_of: std::collections::HashMap<_, _> = all.iter().cloned().collect();
+        // Of positions that differ only in alike wagons, one is listed, and all are shown alike.
+        let distance_of: std::collections::HashMap<_, _> =
+            all.iter().map(|(position, moves)| (layout.show(position), *moves)).collect();
         let scratch = &mut Default::default();
         for (position, distance) in &all {
             let &Some(distance) = distance else { continue };
@@ -98,8 +100,9 @@ fn no_counting_bound_exceeds_the_distance_or_drops_a_right_move() {
                 tight += usize::from(bound == distance && distance > 5);
             }
             let Some(nearer) = distance.checked_sub(1) else { continue };
-            let right =
-                layout.neighbours(position).filter(|(_, next)| distance_of[next] == Some(nearer));
+            let right = layout
+                .neighbours(position)
+                .filter(|(_, next)| distance_of[&layout.show(next)] == Some(nearer));
             let right = right.map(|(step, _)| step).collect_vec();
             let mut kept = Vec::new();
             counting.moves(&layout, position, nearer, scratch, &mut kept);
