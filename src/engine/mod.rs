@@ -12,7 +12,7 @@
 //! | `sources`, `steps`, `work`, `level`, `writing`, `ball` | One level of the search |
 //! | `blocks` | The same, with five labels or fewer |
 //! | `zeroed`, `pool`, `room`, `workers`, `cache` | Memory and threads |
-//! | `paging`, `scratch`, `reader` | What does not fit in memory |
+//! | `paging`, `waiters`, `scratch`, `reader` | What does not fit in memory |
 //! | `switches` | Turning optimisations off |
 //! | `region`, `census`, `piece`, `listing`, `fringe`, `planes` | Getting sets in, and answers out |
 //! | `halo` | Ranks. One process has no halo |
@@ -49,6 +49,7 @@ mod steps;
 mod switches;
 mod tile;
 mod tiling;
+mod waiters;
 mod work;
 mod workers;
 mod writing;

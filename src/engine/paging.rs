@@ -7,6 +7,8 @@
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::ops::Range;
 
+use foldhash::HashSet;
+
 use super::pool::{Page, Pool};
 
 /// A part takes at most one frame in so many. The others keep pages that will be read again.
@@ -30,7 +32,7 @@ pub struct Demand {
     pub chunks: usize,
 }
 
-/// What must move before a part can be grown. The evictions come first.
+/// What must move before a part can be grown.
 #[derive(Default)]
 pub struct Transfers {
     pub evict: Vec<u32>,
@@ -135,11 +137,12 @@ impl Pager {
 
     fn part_from(&self, first: usize, threads: usize, pool: &Pool) -> Range<usize> {
         let most = pool.frames() / SHARE_OF_A_PART;
-        let mut frames = 0;
+        let (mut reads, mut chunks) = (HashSet::<u32>::default(), 0);
         let mut end = first;
         for demand in self.demands[first..].iter().take(BATCHES_A_THREAD * threads) {
-            frames += demand.reads.len() + demand.chunks / pool.page();
-            if frames > most && end > first {
+            reads.extend(&demand.reads);
+            chunks += demand.chunks;
+            if reads.len() + chunks / pool.page() > most && end > first {
                 break;
             }
             end += 1;

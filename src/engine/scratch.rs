@@ -8,24 +8,20 @@ use std::collections::BinaryHeap;
 use std::fs::File;
 use std::io::{self, ErrorKind};
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 use bytesize::ByteSize;
 use fs4::FileExt;
-use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::switches::Fault;
 use crate::control::{Control, Disk};
-use crate::error::{Error, Result, too_large};
+use crate::error::{Error, Result};
 use crate::setting::Setting::{Memory, Scratch};
 use crate::system;
 
 /// The file grows by an eighth at a time, and by at most so many bytes. Writes to space that it has
 /// already can go side by side.
 const LARGEST_STEP: u64 = 256 << 20;
-
-/// How many pages are on their way to or from the disk at one time.
-const QUEUE_DEPTH: usize = 12;
 
 #[derive(Clone, Copy)]
 pub struct Slot {
@@ -47,7 +43,6 @@ pub struct ScratchFile {
     enough: Enough,
     fault: Option<Fault>,
     slots: Mutex<Slots>,
-    waiters: OnceLock<ThreadPool>,
 }
 
 #[derive(Default)]
@@ -62,28 +57,11 @@ struct Slots {
 
 impl ScratchFile {
     pub fn new(enough: Enough, fault: Option<Fault>, control: &Control) -> Self {
-        Self {
-            control: control.clone(),
-            enough,
-            fault,
-            slots: Mutex::default(),
-            waiters: OnceLock::new(),
-        }
+        Self { control: control.clone(), enough, fault, slots: Mutex::default() }
     }
 
     fn slots(&self) -> MutexGuard<'_, Slots> {
         self.slots.lock().expect("no thread panics")
-    }
-
-    /// The threads that wait for the disk.
-    pub fn waiters(&self) -> Result<&ThreadPool> {
-        if let Some(waiters) = self.waiters.get() {
-            return Ok(waiters);
-        }
-        match ThreadPoolBuilder::new().num_threads(self.control.idle_threads(QUEUE_DEPTH)).build() {
-            Ok(waiters) => Ok(self.waiters.get_or_init(|| waiters)),
-            Err(cause) => too_large!("cannot start the threads that wait for the disk ({cause})"),
-        }
     }
 
     /// Writes a page to a free slot.

@@ -13,6 +13,7 @@ use super::pool::{Page, Pool};
 use super::room::{PAGES_A_WORKER, Room, pages_for};
 use super::scratch::ScratchFile;
 use super::tiling::Tiling;
+use super::waiters::{QUEUE_DEPTH, Waiters};
 use super::work::Worker;
 use crate::control::Control;
 use crate::error::{Result, too_large};
@@ -27,6 +28,8 @@ pub struct Workers {
     size: Size,
     /// The most bytes that the frames may take, in any room.
     ceiling: u128,
+    /// How many threads may wait for the disk.
+    queue_depth: usize,
     workers: Vec<Worker>,
     /// The pages of the ball, in the order in which they can go back.
     current: VecDeque<Page>,
@@ -77,6 +80,7 @@ impl Workers {
         Self {
             pool: Pool::new(pages, page, room.for_frames(workers).min(ceiling), scratch),
             ceiling,
+            queue_depth: control.idle_threads(QUEUE_DEPTH),
             streams: can_stream && tiling.switches.streaming.unwrap_or(is_large),
             size,
             workers: (0..workers).map(|_| Worker::new()).collect(),
@@ -154,7 +158,7 @@ impl Workers {
         pass: Pass,
         work: Work<J>,
     ) -> Result<()> {
-        let Self { pool, workers, size, current, next, .. } = self;
+        let Self { pool, workers, size, queue_depth, current, next, .. } = self;
         let (pool, threads) = (&*pool, workers.len());
         let batches: Vec<_> = jobs.iter().map(|&(batch, _)| batch).collect();
         let demands: Vec<_> = batches.into_par_iter().map(pass.demand).collect();
@@ -173,28 +177,32 @@ impl Workers {
 
         let mut jobs = jobs.into_iter();
         let mut running = 0..0;
-        while !running.is_empty() || pager.has_more_after(&running) {
-            let frames_for = |chunks| frames_for(chunks, threads, pool, *size);
-            let (part, transfers) = match pager.plan(&running, threads, frames_for, pool) {
-                Some(plan) => plan,
-                // The next part must wait until it has the memory to itself.
-                None if !running.is_empty() => (running.end..running.end, Transfers::default()),
-                None => {
-                    too_large!("the search cannot hold all that one step reads; raise {Memory}")
+        std::thread::scope(|scope| {
+            let mut waiters = Waiters::new(scope, pool, *queue_depth);
+            while !running.is_empty() || pager.has_more_after(&running) {
+                let frames_for = |chunks| frames_for(chunks, threads, pool, *size);
+                let (part, transfers) = match pager.plan(&running, threads, frames_for, pool) {
+                    Some(plan) => plan,
+                    // The next part must wait until it has the memory to itself.
+                    None if !running.is_empty() => (running.end..running.end, Transfers::default()),
+                    None => {
+                        too_large!("the search cannot hold all that one step reads; raise {Memory}")
+                    }
+                };
+                let mut jobs = jobs.by_ref().take(running.len());
+                // SAFETY: no page goes back meanwhile, and the pager evicts none that this part reads.
+                unsafe {
+                    waiters.during(transfers, || share(workers, &mut jobs, None, pool, work))?
+                };
+                // SAFETY: the demands that have these pages are done, and so is every transfer.
+                unsafe { pool.give_back(pager.finish(running, is_spent, pool)) };
+                for writer in workers.iter_mut().flat_map(|worker| &mut worker.writers) {
+                    writer.filled().for_each(|page| pager.add_new(page, pool));
                 }
-            };
-            let mut jobs = jobs.by_ref().take(running.len());
-            // SAFETY: no page goes back meanwhile, and the pager evicts none that this part reads.
-            unsafe {
-                transfer_during(transfers, pool, || share(workers, &mut jobs, None, pool, work))?
-            };
-            // SAFETY: the demands that have these pages are done, and so is every transfer.
-            unsafe { pool.give_back(pager.finish(running, is_spent, pool)) };
-            for writer in workers.iter_mut().flat_map(|worker| &mut worker.writers) {
-                writer.filled().for_each(|page| pager.add_new(page, pool));
+                running = part;
             }
-            running = part;
-        }
+            Ok(())
+        })?;
         (*current, *next) = pager.into_pages();
         Ok(())
     }
@@ -203,33 +211,6 @@ impl Workers {
 /// The most frames that so many `workers` take for so many `chunks`.
 fn frames_for(chunks: usize, workers: usize, pool: &Pool, size: Size) -> usize {
     pages_for(chunks, pool.page(), size) + READERSHIPS * workers
-}
-
-/// Moves pages on other threads, while this one does `work`.
-///
-/// # Safety
-///
-/// The pages to be evicted are in memory and handed over. The work uses none of the pages that move.
-unsafe fn transfer_during(
-    Transfers { evict, fetch }: Transfers,
-    pool: &Pool,
-    work: impl FnOnce() -> Result<()>,
-) -> Result<()> {
-    if evict.is_empty() && fetch.is_empty() {
-        return work();
-    }
-    let mut transferred = Ok(());
-    let worked = pool.scratch.waiters()?.in_place_scope(|scope| {
-        scope.spawn(|_| {
-            let (evict, fetch) =
-                (evict.par_iter().with_max_len(1), fetch.par_iter().with_max_len(1));
-            // SAFETY: each page is listed once, and the work does not use it.
-            transferred = (evict.try_for_each(|&page| unsafe { pool.evict(page) }))
-                .and_then(|()| fetch.try_for_each(|&(page, again)| pool.fetch(page, again)));
-        });
-        work()
-    });
-    transferred.and(worked)
 }
 
 /// Hands out the `jobs` in order. Each of the `pages` goes back once its last reader is done.
