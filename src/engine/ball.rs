@@ -60,7 +60,8 @@ pub struct BitBall {
 pub(super) struct Summary {
     pub totals: Totals,
     pub sample: Vec<Piece>,
-    /// For how many levels it has not changed, up to 2. After two, both lists of states agree on it.
+    /// For how many levels it has not changed, up to 2. After two, both lists of states agree on it,
+    /// so a level may pass it over if it has no news, and no partial chunks to carry forward.
     still_for: u8,
 }
 
@@ -227,7 +228,7 @@ impl BitBall {
 
     /// **Collective.** Grows the batches of one round, with the ghosts that they read.
     fn grow_round(&mut self, round: &Round, changed: &[bool], control: &Control) -> Result<()> {
-        // A job that does nothing leaves the frames that it asks for vacant.
+        // The ghosts need frames. A pass that asks for those, and writes nothing, leaves them vacant.
         let chunks = round.ghosts() * self.tiling.extent.len();
         let demand = &|_| Demand { reads: Vec::new(), chunks };
         let pass = Pass { chunks, demand, gives_back_before: None };

@@ -61,13 +61,8 @@ impl BitBall {
         control.cluster().sum(component.map_or(0, Region::partial_chunks))
     }
 
-    /// The same as `try_fringe`, for a ball in memory.
-    pub fn fringe(&self, component: Option<&Region>) -> Fringe {
-        self.try_fringe(component, &Control::default()).expect("it is in memory")
-    }
-
     /// The vertices of this rank's tiles that are in the `component` and not in the ball.
-    pub fn try_fringe(&self, component: Option<&Region>, control: &Control) -> Result<Fringe> {
+    pub fn fringe(&self, component: Option<&Region>, control: &Control) -> Result<Fringe> {
         let Tiling { size, extent, batch, numbers, .. } = &*self.tiling;
         let whole = |tile| component.map_or(extent.everything(), |it| it.tile(tile));
         let tiles_of = |index: usize| index * batch..numbers.len().min((index + 1) * batch);

@@ -12,7 +12,7 @@ use foldhash::HashSet;
 use super::pool::{Page, Pool};
 
 /// A part takes at most one frame in so many. The others keep pages that will be read again.
-const SHARE_OF_A_PART: usize = 6;
+const SHARE_OF_A_PART: usize = 4;
 /// With so many batches for each thread, little is lost in waiting for a part's last.
 const BATCHES_A_THREAD: usize = 16;
 
@@ -20,8 +20,9 @@ const BATCHES_A_THREAD: usize = 16;
 /// saved a fifth of the writes. With twice the frames it saved a twentieth, and took an eighth more disk.
 const SCARCE: usize = 12;
 
-/// The next use of a page that none of the batches in hand reads is this, or later.
-const LATER: u64 = 1 << 32;
+/// The next use of a page that none of the batches in hand reads is this, plus its last reader. A page
+/// of the new level has twice this, and so comes after all the old ones.
+const LATER: u64 = 1 << 40;
 
 /// What the work on one batch needs.
 #[derive(Default)]

@@ -73,6 +73,7 @@ impl Tiling {
         let usual = Self::usual_batch(stored_at.len().div_ceil(cluster.size() * rounds), extent);
         let largest = cluster.gather(vec![room.largest_batch(control.threads())])?;
         let batch = largest.into_iter().fold(switches.batch.unwrap_or(usual), usize::min);
+        assert!(batch.is_power_of_two());
 
         let mut readerships: Vec<_> = numbers.iter().map(|_| AtomicU8::new(0)).collect();
         let maker = Batches {
@@ -92,10 +93,6 @@ impl Tiling {
         let halo = Halo::connect(&mut batches, batch, stored_at.len(), rounds, cluster)?;
         note_readers(&mut batches, batch, &mut readerships, halo.as_ref());
         Ok(Self { size, extent, switches, numbers, stored_at, own, batch, batches, halo })
-    }
-
-    pub fn size(&self) -> Size {
-        self.size
     }
 
     /// How many tiles this rank owns.

@@ -10,7 +10,7 @@ use super::pool::Pool;
 use crate::error::{Result, too_large};
 
 /// How many pages are on their way at one time.
-pub const QUEUE_DEPTH: usize = 8;
+pub const QUEUE_DEPTH: usize = 16;
 
 /// A page to evict, and then one to fetch. So a fetch never waits for another thread's frame.
 type Transfer = EitherOrBoth<u32, (u32, bool)>;

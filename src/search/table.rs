@@ -55,6 +55,8 @@ impl DistanceTable {
     /// Searches from the goals, in this process alone.
     pub fn new(layout: &Layout, goals: &[Pattern], control: &Control) -> Result<Self> {
         control.check_alone("a distance table")?;
+        control.check_memory(Self::memory_needed(layout, goals)?, "the search")?;
+        let control = &control.in_memory();
         control.install(|| {
             let besides = Planes::bytes(needs(layout, goals)?.size);
             let anywhere = [Pattern::anywhere(layout)];

@@ -1,7 +1,7 @@
 //! What every search must satisfy. A failure means a fault in the program or in the machine.
 
 use super::graph::Graph;
-use super::search::{Beyond, Search};
+use super::search::Search;
 use crate::error::Result;
 
 /// Fails with an internal error about the graph, unless something `holds`.
@@ -13,8 +13,8 @@ fn lengths(graph: &Graph, class: usize) -> &[u16] {
     graph.space.shapes.lengths(graph.classes.leader(class))
 }
 
-/// A search reaches as many vertices of each class as the loop group gives a component.
-pub fn check_volume(graph: &Graph, reached: &[u64]) -> Result<()> {
+/// So many vertices of each class are those that the loop group gives a component.
+fn check_volume(graph: &Graph, reached: &[u64]) -> Result<()> {
     for (class, &reached) in reached.iter().enumerate() {
         let volume = graph.volume_of(class);
         ensure(reached == volume, graph, || {
@@ -27,10 +27,28 @@ pub fn check_volume(graph: &Graph, reached: &[u64]) -> Result<()> {
     Ok(())
 }
 
-/// The vertices that a search has reached, and those in its fringe, make up the component.
-pub fn check_fringe(graph: &Graph, reached: &[u64], beyond: &Beyond) -> Result<()> {
-    let sums: Vec<_> = reached.iter().zip(&beyond.counts).map(|(a, b)| a + b).collect();
-    check_volume(graph, &sums)
+/// The levels of an exhaustive search make up the component, and so does each fringe with the levels
+/// inside it. Its depths and its farthest vertex are those of its levels.
+pub fn check_levels(graph: &Graph, search: &Search) -> Result<()> {
+    let Some(levels) = &search.levels else { return Ok(()) };
+    let add =
+        |a: &[u64], b: &[u64]| a.iter().zip(b).map(|(a, &b)| a.wrapping_add(b)).collect::<Vec<_>>();
+    let mut reached = vec![0; graph.classes.len()];
+    let mut depths = vec![0; graph.classes.len()];
+    for (radius, level) in (0_u16..).zip(levels) {
+        reached = add(&reached, level);
+        depths
+            .iter_mut()
+            .zip(level)
+            .filter(|(_, count)| **count > 0)
+            .for_each(|(it, _)| *it = radius);
+        let kept =
+            radius.checked_sub(search.first_radius).and_then(|it| search.fringes.get(it.into()));
+        kept.map_or(Ok(()), |beyond| check_volume(graph, &add(&reached, &beyond.counts)))?;
+    }
+    check_volume(graph, &reached)?;
+    let agree = depths == search.depths && depths.iter().max() == Some(&search.farthest.moves);
+    ensure(agree, graph, || "the depths of a search are not those of its levels".into())
 }
 
 /// Counts the pairs of positions of two classes that are d moves apart, from either end. All the

@@ -50,7 +50,8 @@ impl Vertex {
 }
 
 impl Graph {
-    pub fn new(layout: &Layout, size: Size, control: &Control) -> Result<Self> {
+    pub fn new(layout: &Layout, control: &Control) -> Result<Self> {
+        let (size, _) = Space::measure(layout, layout.wagons())?;
         let space = Space::new(layout, size, control)?;
         let group = LoopGroup::new(layout, control)?;
         let is_connected = group.components() == 1_u8.into();

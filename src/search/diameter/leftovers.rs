@@ -89,8 +89,7 @@ impl Leftovers {
             let mut guide = Guide::new(graph.layout(), &[(&graph.position(goal)).into()], control)?;
             for &[x, y] in pairs {
                 let (start, tracks) = carried(graph, y, x, goal);
-                let Some(plan) = plan_within(&mut guide, &graph.position(start), longest.into())?
-                else {
+                let Some(plan) = guide.plan_within(&graph.position(start), longest.into())? else {
                     return Ok(Some(*class));
                 };
                 let track = |track: usize| usize::from(tracks[track]);
@@ -130,23 +129,4 @@ fn carried(graph: &Graph, vertex: Vertex, from: Vertex, to: Vertex) -> (Vertex, 
     let (_, from_order) = shapes.exchanged(from.shape, &exchange, &from.order);
     let (shape, order) = shapes.exchanged(vertex.shape, &exchange, &vertex.order);
     (Vertex { shape, order: to.order.after(&from_order.inverse()).after(&order) }, exchange)
-}
-
-pub fn plan_within(
-    guide: &mut Guide,
-    start: &crate::puzzle::Position,
-    moves: usize,
-) -> Result<Option<Vec<Move>>> {
-    let Some(distance) = guide.distance(start)?.filter(|&it| it <= moves) else { return Ok(None) };
-    let (mut position, mut plan) = (start.clone(), Vec::new());
-    for left in (0..distance).rev() {
-        for (step, next) in start.layout().neighbours(&position.clone()) {
-            if guide.is_within(&next, left)? {
-                plan.push(step);
-                position = next;
-                break;
-            }
-        }
-    }
-    Ok(Some(plan))
 }

@@ -9,13 +9,13 @@
 //! | To be trusted | What they say |
 //! | --- | --- |
 //! | `graph`, `classes`, `idle` | The graph and its symmetries |
-//! | `search`, `searcher`, `checks` | One search, and how it checks itself |
+//! | `search`, `searcher` | One search |
 //! | `bounds`, `anchors`, `suspects` | Rule 1 and Rule 2 |
 //! | `proof`, and this file | L, the bounds, and the answer |
 //! | `checkpoint`, `record`, `saved`, `older` | Stopping and going on |
 //!
 //! The others choose, and can be wrong without harm: `options`, `budget`, `strategy`, `sources` and
-//! `leftovers`.
+//! `leftovers`. And `checks` can only withhold an answer.
 
 mod anchors;
 mod bounds;
@@ -46,9 +46,6 @@ use self::graph::Graph;
 use self::idle::Trimmed;
 pub use self::options::Options;
 use self::proof::Proof;
-use self::saved::Saved;
-use self::searcher::Searcher;
-use self::sources::source_of;
 use self::strategy::Strategy;
 use super::answers::{Diameter, Evidence, Finding, LowerBound, Reach};
 use super::by_shape::ByShape;
@@ -81,13 +78,11 @@ pub fn diameter(layout: &Layout, options: &Options, control: &Control) -> Result
     let budget = Budget::new(&trimmed.layout, options, memory, cluster.size())?;
     admit(&trimmed.layout, budget.least(), budget.room, true, control)?;
     let checkpoint = Checkpoint::open(options.checkpoint.as_deref(), layout, control)?;
-    let graph = Graph::new(&trimmed.layout, budget.room.size, control)?;
+    let graph = Graph::new(&trimmed.layout, control)?;
     let most_lent = budget.of_a_rank(budget.fringe_bytes);
-    let searcher = Searcher::new(&graph, options.method.switches, budget.room, most_lent, control)?;
-    let saved = Saved { graph: &graph, checkpoint, shared: searcher.shared(), control };
     let mut proof =
-        Proof::new(&graph, &searcher, source_of(&graph, 0, options.method.labelling), control);
-    let mut strategy = Strategy::new(&graph, budget, options, searcher, saved, control);
+        Proof::new(&graph, options.method.switches, budget.room, most_lent, checkpoint, control)?;
+    let mut strategy = Strategy::new(&graph, budget, options, proof.saved(), control);
 
     let outcome = strategy.complete(&mut proof);
     let moves = proof.longest().moves.into();

@@ -2,35 +2,36 @@
 //!
 //! This type alone can change either, and it keeps two invariants.
 //!
-//! 1. The two ends of `longest` are just L moves apart. L rises only in [`Proof::raise`], by a level
-//!    of an exhaustive search that was made now or saved. Those calls are all in this file.
+//! 1. The two ends of `longest` are just L moves apart. L rises only in [`raise`], by a level
+//!    of an exhaustive search that was made now or saved. It alone makes and saves those.
 //! 2. No two positions of a component are farther apart than the bound of their classes. A bound falls
 //!    only by Rule 1, by Rule 2, or by Rule 2 together with plans that the rules have replayed.
 //!
 //! So once no bound exceeds L, it is the diameter. Whoever calls these methods may choose any sources,
 //! budgets and plans, in any order. A bad choice costs time, and cannot make an answer wrong.
-
-use std::sync::Arc;
+//! Ranks that choose differently are stopped.
 
 use rayon::prelude::*;
 
 use super::anchors::anchors;
 use super::bounds::Bounds;
-use super::checks::check_symmetry;
+use super::checkpoint::Checkpoint;
+use super::checks::{check_levels, check_symmetry};
 use super::graph::{Graph, Pair, Vertex};
+use super::older::hints;
 use super::saved::{Saved, SavedSearch};
 use super::search::{Search, UNKNOWN};
 use super::searcher::{Allowance, Searcher};
 use super::suspects::{Anchored, RuleTwo};
 use crate::control::Control;
-use crate::engine::Tiling;
+use crate::engine::{Order, Room, Switches};
 use crate::error::Result;
 use crate::puzzle::Move;
 
 pub struct Proof<'a> {
     graph: &'a Graph,
-    /// The tiling, if each rank has only its own part of each fringe.
-    shared: Option<Arc<Tiling>>,
+    searcher: Searcher<'a>,
+    saved: Saved<'a>,
     control: &'a Control,
     longest: Pair,
     bounds: Bounds,
@@ -51,22 +52,55 @@ impl Uncleared {
     }
 }
 
+/// Takes the source of an exhaustive search and a vertex of one of its levels as the longest, if they are.
+fn raise(longest: &mut Pair, level: Pair) {
+    if level.moves > longest.moves {
+        *longest = level;
+    }
+}
+
 impl<'a> Proof<'a> {
-    /// At first, all that is known is that some `vertex` is no moves from itself.
+    /// **Collective.** At first, all that is known is that a vertex is no moves from itself. The
+    /// searches have a `room`, of which the fringes will take no more than `most_lent`.
     pub fn new(
         graph: &'a Graph,
-        searcher: &Searcher,
-        vertex: Vertex,
+        switches: Switches,
+        room: Room,
+        most_lent: u128,
+        checkpoint: Checkpoint,
         control: &'a Control,
-    ) -> Self {
-        Self {
+    ) -> Result<Self> {
+        let searcher = Searcher::new(graph, switches, room, most_lent, control)?;
+        let vertex = Vertex { shape: 0, order: Order::ascending(graph.size().labels) };
+        Ok(Self {
             graph,
-            shared: searcher.shared(),
+            saved: Saved { graph, checkpoint, shared: searcher.shared(), control },
+            searcher,
             control,
             longest: Pair { moves: 0, ends: [vertex; 2] },
             bounds: Bounds::new(graph.classes.len()),
             searches: Vec::new(),
-        }
+        })
+    }
+
+    /// The searches that the checkpoint had when it was opened.
+    pub fn saved(&self) -> Vec<SavedSearch> {
+        self.saved.searches()
+    }
+
+    /// **Collective.** What else the checkpoint says, [which is not believed](hints).
+    pub fn hints(&self) -> Result<Vec<(u16, usize)>> {
+        hints(&self.saved)
+    }
+
+    /// Leaves so many bytes of the searches' room to the caller, until the next search.
+    pub fn lend(&mut self, bytes: u128) -> Result<()> {
+        self.searcher.lend(bytes)
+    }
+
+    #[cfg(test)]
+    pub fn searcher(&mut self) -> &mut Searcher<'a> {
+        &mut self.searcher
     }
 
     /// Two vertices that are L apart.
@@ -92,45 +126,35 @@ impl<'a> Proof<'a> {
         !(0..self.graph.classes.len()).any(|class| self.is_open(class))
     }
 
-    /// **Collective.** Searches from `source`. `watch` is told each level, what part of the graph it
-    /// covers, and L.
+    /// **Collective.** Searches from `source`, and saves that. `watch` is told each level, what part
+    /// of the graph it covers, and L.
     pub fn search(
         &mut self,
-        searcher: &mut Searcher,
         source: Vertex,
         allowance: Allowance,
         watch: impl Fn(u16, f64, u16),
-    ) -> Result<&Search> {
-        let search = searcher.search(source, allowance, |farthest, coverage| {
-            self.raise(farthest);
+    ) -> Result<()> {
+        let search = self.searcher.search(source, allowance, |farthest, coverage| {
+            raise(&mut self.longest, farthest);
             watch(farthest.moves, coverage, self.longest.moves);
         })?;
-        self.learn(search)
+        self.learn(search)?;
+        self.saved.save(&self.searches[self.searches.len() - 1].search, allowance.own > 0)
     }
 
     /// **Collective.** Takes up a saved search, with some of its fringes. Says whether it could be read.
-    pub fn take_up(
-        &mut self,
-        saved: &Saved,
-        which: &SavedSearch,
-        fringe_bytes: u64,
-    ) -> Result<bool> {
-        let Some(search) = saved.load(which, fringe_bytes)? else { return Ok(false) };
+    pub fn take_up(&mut self, which: &SavedSearch, fringe_bytes: u64) -> Result<bool> {
+        let Some(search) = self.saved.load(which, fringe_bytes)? else { return Ok(false) };
         // Only an exhaustive search has levels.
         if search.levels.is_some() {
-            self.raise(search.farthest);
+            raise(&mut self.longest, search.farthest);
         }
-        self.learn(search).map(|_| true)
+        self.learn(search).map(|()| true)
     }
 
-    fn raise(&mut self, level: Pair) {
-        if level.moves > self.longest.moves {
-            self.longest = level;
-        }
-    }
-
-    /// Holds a search against the earlier ones, applies Rule 1, and keeps it for Rule 2.
-    fn learn(&mut self, search: Search) -> Result<&Search> {
+    /// Checks a search, alone and against the earlier ones, applies Rule 1, and keeps it for Rule 2.
+    fn learn(&mut self, search: Search) -> Result<()> {
+        check_levels(self.graph, &search)?;
         for earlier in &self.searches {
             check_symmetry(self.graph, &earlier.search, &search)?;
         }
@@ -143,7 +167,8 @@ impl<'a> Proof<'a> {
         let deepest = depths.fold(self.longest.moves.max(last_radius), u16::max);
         let radius = if search.fringes.is_empty() { 0 } else { deepest + 1 - search.first_radius };
         let anchors = anchors(self.graph, search.source, radius);
-        Ok(&self.searches.push_mut(Anchored { search, anchors }).search)
+        self.searches.push(Anchored { search, anchors });
+        Ok(())
     }
 
     /// Forgets the largest fringe of one search. Rule 2 then clears less.
@@ -157,7 +182,7 @@ impl<'a> Proof<'a> {
             graph: self.graph,
             searches: &self.searches,
             longest: self.longest.moves,
-            shared: self.shared.as_deref(),
+            shared: self.saved.shared.as_deref(),
             control: self.control,
         }
     }
@@ -165,7 +190,11 @@ impl<'a> Proof<'a> {
     /// **Collective.** What Rule 2 leaves of two classes, unless that is more than `most` pairs.
     pub fn uncleared(&self, classes: [usize; 2], most: usize) -> Result<Option<Uncleared>> {
         let rule = self.rule_two();
-        let Some(suspects) = rule.fewest(classes[0], classes[1]) else { return Ok(None) };
+        let suspects = rule.fewest(classes[0], classes[1]);
+        let chosen =
+            suspects.map(|it| (it.anchor.vertex.address(), it.anchor.moves, it.class, it.count));
+        self.control.cluster().agree((classes, most, rule.longest, chosen))?;
+        let Some(suspects) = suspects else { return Ok(None) };
         let Some(left) = rule.uncleared(suspects, most)? else { return Ok(None) };
         let pairs = left.into_iter().map(|y| [suspects.anchor.vertex, y]).collect();
         Ok(Some(Uncleared { classes, moves: rule.longest, pairs }))
@@ -176,7 +205,7 @@ impl<'a> Proof<'a> {
     pub fn close_by_rule_two(&mut self, pairs: &[[usize; 2]]) -> Result<Vec<bool>> {
         let attempt = |&classes: &[usize; 2]| Ok(self.uncleared(classes, 0)?.is_some());
         // Ranks that share the fringes must take the pairs in step.
-        let cleared: Vec<bool> = match self.shared {
+        let cleared: Vec<bool> = match self.saved.shared {
             Some(_) => pairs.iter().map(attempt).collect::<Result<_>>()?,
             None => pairs.par_iter().with_max_len(4).map(attempt).collect::<Result<_>>()?,
         };

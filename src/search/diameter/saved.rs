@@ -37,18 +37,19 @@ pub struct Saved<'a> {
 /// A search that a checkpoint seems to have.
 pub struct SavedSearch {
     name: Value,
-    pub source: Vertex,
+    source: Vertex,
 }
 
 impl SavedSearch {
-    /// Whether it is any but the searches in parts that [`older`](super::older) describes.
-    pub fn is_exhaustive(&self) -> bool {
-        self.name["fringes"].is_boolean()
+    /// Whether its name says that it is an exhaustive search from this `source`.
+    pub fn is_from(&self, source: Vertex) -> bool {
+        self.source == source && self.name["fringes"].is_boolean()
     }
 }
 
 impl Saved<'_> {
-    /// The searches that were there when the checkpoint was opened, those with fringes first.
+    /// The searches that were there when the checkpoint was opened, those with fringes first. A search
+    /// with or without the idle tracks is not taken for the other, since its source has other tracks.
     pub fn searches(&self) -> Vec<SavedSearch> {
         let search = |name: &Value| {
             Some(SavedSearch {
@@ -69,6 +70,7 @@ impl Saved<'_> {
         let lacking = control.cluster().sum(record.is_none().into())?;
         let Some(mut record) = record.filter(|_| lacking == 0) else { return Ok(None) };
 
+        control.cluster().agree((&which.name, allowance, &record.facts, &record.rest))?;
         let unreadable = || graph.fault("the record of a search cannot be read back");
         let facts: Facts = serde_json::from_value(record.facts.take()).map_err(|_| unreadable())?;
         let sets =

@@ -4,7 +4,6 @@ use std::collections::VecDeque;
 use std::ops::ControlFlow::Break;
 use std::sync::Arc;
 
-use super::checks::{check_fringe, check_volume};
 use super::graph::{Graph, Pair, Vertex};
 use super::search::{Beyond, Search};
 use crate::control::Control;
@@ -17,7 +16,7 @@ use crate::search::probes;
 const THINNESS: u64 = 32;
 
 /// The bytes of fringes that one search may keep, and that earlier ones hold, on all ranks.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Allowance {
     pub own: u64,
     pub held: u64,
@@ -75,6 +74,7 @@ impl<'a> Searcher<'a> {
         let Self { graph, control, .. } = *self;
         let (classes, labels) = (&graph.classes, Labels::in_order(graph.layout()));
         let of_a_rank = |bytes: u64| u128::from(bytes) / control.cluster().size() as u128;
+        control.cluster().agree((source.address(), allowance))?;
         self.lend(of_a_rank(allowance.held))?;
         self.ball.start_at(source.address(), control)?;
         // From here on the source is what the ball has, whatever it was given.
@@ -120,10 +120,8 @@ impl<'a> Searcher<'a> {
                     search.forget();
                 }
                 self.ball.lend(of_a_rank(allowance.held + search.bytes() + bytes))?;
-                let fringe = self.ball.try_fringe(component.as_ref(), control)?;
-                let beyond = Beyond::new(fringe, bytes, graph, control)?;
-                check_fringe(graph, &reached, &beyond)?;
-                search.fringes.push_back(beyond);
+                let fringe = self.ball.fringe(component.as_ref(), control)?;
+                search.fringes.push_back(Beyond::new(fringe, bytes, graph, control)?);
             } else if missing > 0 {
                 search.fringes.clear();
                 search.first_radius = radius + 1;
@@ -134,7 +132,6 @@ impl<'a> Searcher<'a> {
                 break;
             }
         }
-        check_volume(graph, &reached)?;
         Ok(Search { levels: Some(levels), ..search })
     }
 

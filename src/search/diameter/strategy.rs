@@ -5,11 +5,10 @@ use rayon::prelude::*;
 use super::budget::Budget;
 use super::graph::Graph;
 use super::leftovers::Leftovers;
-use super::older::hints;
 use super::options::Options;
 use super::proof::Proof;
-use super::saved::{Saved, SavedSearch};
-use super::searcher::{Allowance, Searcher};
+use super::saved::SavedSearch;
+use super::searcher::Allowance;
 use super::sources::{OpenPair, likely_sources, next_source, source_of};
 use super::suspects::Anchored;
 use crate::control::{Control, Progress, Stage};
@@ -28,8 +27,6 @@ pub struct Strategy<'a> {
     budget: Budget,
     options: &'a Options,
     control: &'a Control,
-    searcher: Searcher<'a>,
-    saved: Saved<'a>,
     /// The searches in the checkpoint that have not been taken up.
     waiting: Vec<SavedSearch>,
     /// For each class that is closed, the search after which it was.
@@ -41,12 +38,11 @@ impl<'a> Strategy<'a> {
         graph: &'a Graph,
         budget: Budget,
         options: &'a Options,
-        searcher: Searcher<'a>,
-        saved: Saved<'a>,
+        waiting: Vec<SavedSearch>,
         control: &'a Control,
     ) -> Self {
-        let (waiting, closed_by) = (saved.searches(), vec![None; graph.classes.len()]);
-        Self { graph, budget, options, control, searcher, saved, waiting, closed_by }
+        let closed_by = vec![None; graph.classes.len()];
+        Self { graph, budget, options, control, waiting, closed_by }
     }
 
     /// **Collective.** Closes every class.
@@ -74,8 +70,8 @@ impl<'a> Strategy<'a> {
     fn add_search(&mut self, proof: &mut Proof, mut class: usize) -> Result<()> {
         let allowance = self.make_room(proof);
         while let Some(search) = self.next_saved(class) {
-            self.searcher.lend(self.budget.of_a_rank(allowance.held + allowance.own))?;
-            if proof.take_up(&self.saved, &search, allowance.own)? {
+            proof.lend(self.budget.of_a_rank(allowance.held + allowance.own))?;
+            if proof.take_up(&search, allowance.own)? {
                 return Ok(());
             }
         }
@@ -83,19 +79,17 @@ impl<'a> Strategy<'a> {
             let is_news = |&(moves, class): &(u16, usize)| {
                 moves > proof.longest().moves && proof.is_open(class)
             };
-            class = hints(&self.saved)?.into_iter().filter(is_news).max().map_or(class, |it| it.1);
+            class = proof.hints()?.into_iter().filter(is_news).max().map_or(class, |it| it.1);
         }
 
         let source = source_of(self.graph, class, self.options.method.labelling);
         let number = proof.searches().len() + 1;
         let open = self.closed_by.iter().filter(|closed_by| closed_by.is_none()).count();
-        let search =
-            proof.search(&mut self.searcher, source, allowance, |level, coverage, longest| {
-                let progress = Progress::new(number, level.into(), coverage);
-                let diameter = Some(Stage { open, at_least: longest.into() });
-                self.control.report(Progress { diameter, ..progress });
-            })?;
-        self.saved.save(search, allowance.own > 0)
+        proof.search(source, allowance, |level, coverage, longest| {
+            let progress = Progress::new(number, level.into(), coverage);
+            let diameter = Some(Stage { open, at_least: longest.into() });
+            self.control.report(Progress { diameter, ..progress });
+        })
     }
 
     /// The saved search from a class, so that a run that is taken up again goes as an unbroken one.
@@ -103,7 +97,7 @@ impl<'a> Strategy<'a> {
     /// the work that it checks, and the counts by shape need the class itself.
     fn next_saved(&mut self, class: usize) -> Option<SavedSearch> {
         let source = source_of(self.graph, class, self.options.method.labelling);
-        let is_wanted = |search: &SavedSearch| search.source == source && search.is_exhaustive();
+        let is_wanted = |search: &SavedSearch| search.is_from(source);
         let own = self.waiting.iter().position(is_wanted);
         let any = Some(0).filter(|_| self.options.rule_two && !self.waiting.is_empty());
         own.or(any).map(|index| self.waiting.remove(index))
@@ -166,7 +160,7 @@ impl<'a> Strategy<'a> {
         let Some(leftovers) = Leftovers::list(proof, failed, search)? else { return Ok(None) };
         let held = self.budget.of_a_rank(proof.searches().iter().map(Anchored::bytes).sum());
         let for_guide = self.budget.room.bytes.saturating_sub(held) / 3 * 2;
-        self.searcher.lend(held + for_guide)?;
+        proof.lend(held + for_guide)?;
         let far = leftovers.close(proof, for_guide, self.control)?;
         failed.retain(|pair| proof.bounds().of(pair.classes()) > proof.longest().moves);
         Ok(far)

@@ -256,7 +256,8 @@ impl<'a, 'b> Tests<'a, 'b> {
         let ascending = Order::ascending(order.len());
         let mut test = Test { fringe, is_reversed, shape: other, labels: order, places: ascending };
         if shape != anchored {
-            // For each place after the exchange of tracks, where its wagon stood before.
+            // For each place after the exchange of tracks, where its wagon stood before. The wagon
+            // from `old_places[p]` must get the label `order[p]`, so `labels = order ∘ old_places⁻¹`.
             let Graph { space, classes, .. } = self.rule.graph;
             let exchange = classes.exchange(&space.shapes, anchored, shape);
             let (_, old_places) = space.shapes.exchanged(anchored, &exchange, &ascending);

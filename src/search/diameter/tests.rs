@@ -8,6 +8,7 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use fastrand::Rng;
 
 use super::searcher::Allowance;
+use super::sources::source_of;
 use super::strategy::open_pairs;
 use super::*;
 use crate::engine::{BitBall, Fault};
@@ -20,38 +21,38 @@ fn exact(layout: &Layout, options: &Options, control: &Control) -> Result<Diamet
     control.install(|| diameter(layout, options, control))?.exact()
 }
 
-/// Lets `work` prove what it likes.
-fn with_proof<T: Send>(
+/// Lets `work` prove what it likes, with the checkpoint in a `folder`.
+fn with_saved_proof<T: Send>(
     layout: &Layout,
     method: Method,
-    work: impl FnOnce(&Graph, &mut Proof, &mut Searcher) -> Result<T> + Send,
+    folder: Option<&Path>,
+    work: impl FnOnce(&Graph, &mut Proof) -> Result<T> + Send,
 ) -> Result<T> {
     let control = &Control::default().with_threads(2);
     control.install(|| {
         let room = Budget::new(layout, &Options::default(), 1 << 30, 1)?.room;
-        let graph = Graph::new(layout, room.size, control)?;
-        let mut searcher = Searcher::new(&graph, method.switches, room, 0, control)?;
-        let mut proof =
-            Proof::new(&graph, &searcher, source_of(&graph, 0, method.labelling), control);
-        work(&graph, &mut proof, &mut searcher)
+        let (graph, checkpoint) =
+            (Graph::new(layout, control)?, Checkpoint::open(folder, layout, control)?);
+        work(&graph, &mut Proof::new(&graph, method.switches, room, 0, checkpoint, control)?)
     })
 }
 
-fn search_from(
-    class: usize,
-    graph: &Graph,
-    proof: &mut Proof,
-    searcher: &mut Searcher,
-) -> Result<()> {
-    let source = source_of(graph, class, Labelling::Usual);
-    proof.search(searcher, source, Allowance::default(), |_, _, _| ()).map(drop)
+fn with_proof<T: Send>(
+    layout: &Layout,
+    method: Method,
+    work: impl FnOnce(&Graph, &mut Proof) -> Result<T> + Send,
+) -> Result<T> {
+    with_saved_proof(layout, method, None, work)
+}
+
+fn search_from(class: usize, graph: &Graph, proof: &mut Proof) -> Result<()> {
+    proof.search(source_of(graph, class, Labelling::Usual), Allowance::default(), |_, _, _| ())
 }
 
 /// The greatest distance between each two classes, from a search of every one.
 fn true_distances(layout: &Layout) -> Vec<Vec<u16>> {
-    let truth = with_proof(layout, Method::default(), |graph, proof, searcher| {
-        (0..graph.classes.len())
-            .try_for_each(|class| search_from(class, graph, proof, searcher))?;
+    let truth = with_proof(layout, Method::default(), |graph, proof| {
+        (0..graph.classes.len()).try_for_each(|class| search_from(class, graph, proof))?;
         Ok(proof.searches().iter().map(|it| it.search.depths.clone()).collect())
     });
     truth.unwrap()
@@ -70,7 +71,7 @@ fn any_plan(graph: &Graph, ends: [graph::Vertex; 2], random: &mut Rng) -> Vec<Mo
     let control = Control::default().with_threads(1).with_memory(1 << 26);
     let mut guide = Guide::new(graph.layout(), &[Pattern::from(&x)], &control).unwrap();
     let moves = guide.distance(&y).unwrap().unwrap();
-    let mut plan = leftovers::plan_within(&mut guide, &y, moves).unwrap().unwrap();
+    let mut plan = guide.plan_within(&y, moves).unwrap().unwrap();
     match random.u8(..8) {
         0 => plan.clear(),
         1 => plan.truncate(moves - 1),
@@ -88,13 +89,13 @@ fn no_choice_can_make_a_proof_wrong() {
     for _ in 0..12 {
         let layout = random_layout(&mut random, 8..=8, 20..=60);
         let truth = true_distances(&layout);
-        let found = with_proof(&layout, random_method(&mut random), |graph, proof, searcher| {
+        let found = with_proof(&layout, random_method(&mut random), |graph, proof| {
             while !proof.is_complete() {
                 let shape = random.usize(..graph.space.shapes.len());
                 let mut source = graph::Vertex { shape, ..proof.longest().ends[0] };
                 random.shuffle(&mut source.order);
                 let own = [0, 1 << 17, 1 << 24, 1 << 24][random.usize(..4)];
-                proof.search(searcher, source, Allowance { own, held: 0 }, |_, _, _| ())?;
+                proof.search(source, Allowance { own, held: 0 }, |_, _, _| ())?;
                 if random.u8(..4) == 0 {
                     proof.forget(random.usize(..proof.searches().len()));
                 }
@@ -174,9 +175,9 @@ fn complaint(
 ) -> Option<String> {
     let mut method = Method::default();
     method.switches.probes = Some(probes);
-    let outcome = with_proof(layout, method, |graph, proof, searcher| {
-        searcher.fault = Box::new(fault);
-        (0..searches).try_for_each(|class| search_from(class, graph, proof, searcher))
+    let outcome = with_proof(layout, method, |graph, proof| {
+        proof.searcher().fault = Box::new(fault);
+        (0..searches).try_for_each(|class| search_from(class, graph, proof))
     });
     match outcome {
         Err(Error::Internal(fault)) => Some(fault),
@@ -326,22 +327,22 @@ fn the_bounds_of_stored_searches_in_parts_are_true() {
         {
             std::fs::copy(&file, folder.path().join(file.file_name().unwrap())).unwrap();
         }
-        let (truth, control) = (true_distances(&layout), &Control::default());
-        let cleared = with_proof(&layout, Method::default(), |graph, proof, searcher| {
-            let checkpoint = Checkpoint::open(Some(folder.path()), &layout, control)?;
-            let saved = Saved { graph, checkpoint, shared: None, control };
-            for search in saved.searches() {
-                assert!(proof.take_up(&saved, &search, u64::MAX)?);
-            }
-            assert_eq!((proof.searches().len(), proof.longest().moves), (searches, 0));
-            let (_, class) = older::hints(&saved)?.into_iter().max().unwrap();
-            search_from(class, graph, proof, searcher)?;
-            assert_eq!(proof.longest().moves, *truth.iter().flatten().max().unwrap());
-            let open: Vec<_> = open_pairs(proof, true).iter().map(|pair| pair.classes()).collect();
-            let cleared = proof.close_by_rule_two(&open)?;
-            assert_sound(proof, &truth, &layout);
-            Ok(cleared.into_iter().filter(|&it| it).count())
-        });
+        let truth = true_distances(&layout);
+        let cleared =
+            with_saved_proof(&layout, Method::default(), Some(folder.path()), |graph, proof| {
+                for search in proof.saved() {
+                    assert!(proof.take_up(&search, u64::MAX)?);
+                }
+                assert_eq!((proof.searches().len(), proof.longest().moves), (searches, 0));
+                let (_, class) = proof.hints()?.into_iter().max().unwrap();
+                search_from(class, graph, proof)?;
+                assert_eq!(proof.longest().moves, *truth.iter().flatten().max().unwrap());
+                let open: Vec<_> =
+                    open_pairs(proof, true).iter().map(|pair| pair.classes()).collect();
+                let cleared = proof.close_by_rule_two(&open)?;
+                assert_sound(proof, &truth, &layout);
+                Ok(cleared.into_iter().filter(|&it| it).count())
+            });
         closed += cleared.unwrap();
     }
     assert!(closed > 0);
