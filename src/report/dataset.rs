@@ -39,11 +39,12 @@ impl Dataset {
     /// Unless this is a sweep's table, its header is the line with these `columns`, or failing that
     /// with the first of them, since the others may be formulas.
     pub fn parse(bytes: &[u8], columns: &[&str]) -> Result<Self> {
-        let sought = if Sheet::has_header(bytes, columns) { columns.len() } else { 1 };
-        match Table::parse_if_any(bytes)? {
-            Some(table) => Ok(Self::Sweep(table)),
-            None => Sheet::parse(bytes, &columns[..sought.min(columns.len())]).map(Self::Other),
+        if let Some(table) = Table::parse_if_any(bytes)? {
+            return Ok(Self::Sweep(table));
         }
+        let first = &columns[..columns.len().min(1)];
+        let sought = if Sheet::has_header(bytes, columns) { columns } else { first };
+        Sheet::parse(bytes, sought).map(Self::Other)
     }
 
     /// The column that is shown unless another is asked for.

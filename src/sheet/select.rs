@@ -48,7 +48,10 @@ impl Condition {
         if as_spelt.contains(&true) {
             return Ok(as_spelt);
         }
-        let is_list = is_heading(&sheet.headings()[self.column], "capacities");
+        let has_lengths =
+            |row: &Line| row.text(self.column).chars().all(|c| c.is_ascii_digit() || c == ' ');
+        let is_list = is_heading(&sheet.headings()[self.column], "capacities")
+            && sheet.rows().iter().all(has_lengths);
         let mut ranges = self.text.parse::<Ranges>();
         if is_list && ranges.is_err() && !self.text.contains(',') {
             ranges = self.text.split_whitespace().join(",").parse();
