@@ -13,6 +13,7 @@ Calls that search release the GIL, stop on Ctrl-C, and take these keywords:
 threads      How many to use. The default is one for each core.
 memory       The most that the job may allocate, as "8G" or in bytes. The default is nine tenths
              of what is free.
+scratch      The folder in which a search keeps what does not fit in that, or "none".
 time_limit   In seconds, as "10m", or as a timedelta.
 progress     True for a line on standard error, or a function that is called with a dict.
 engine       "fast", or "reference" for the textbook search.

@@ -40,6 +40,7 @@ class _DataFrame(Protocol):
 class _Limits(TypedDict, total=False):
     threads: int | None
     memory: int | str | None
+    scratch: _Path | None
     time_limit: float | str | timedelta | None
     progress: _Progress | None
     engine: Literal["fast", "reference"] | None

@@ -48,7 +48,9 @@ pub fn sweep<'py>(
             "checkpoint" => experiment.checkpoint = Some(value.extract()?),
             "shard" => experiment.shard = Some(typed(&value, &key)?.parse().or_raise()?),
             "time_limit" => experiment.time_limit = Some(duration(&value)?),
-            "threads" | "memory" | "engine" | "progress" => limits.set_item(&key, value)?,
+            "threads" | "memory" | "scratch" | "engine" | "progress" => {
+                limits.set_item(&key, value)?
+            }
             "starts" => drop(grid.insert("from".into(), typed(&value, &key)?.into())),
             "goals" => drop(grid.insert("to".into(), typed(&value, &key)?.into())),
             "no_diameter" | "by_shape" => drop(grid.insert(key, value.is_truthy()?.into())),
@@ -61,6 +63,9 @@ pub fn sweep<'py>(
     if limits.contains("memory")? {
         experiment.memory = None;
     }
+    if limits.contains("scratch")? {
+        experiment.scratch = None;
+    }
     if limits.contains("engine")? {
         experiment.engine = None;
     }
@@ -71,7 +76,7 @@ pub fn sweep<'py>(
     if dry_run {
         let mut text = Vec::new();
         Job::new(Some(&limits))?.run(py, |control| {
-            let control = experiment.control(control);
+            let control = experiment.means(control)?;
             Sweep::new(&experiment, &control)?.write_sizes(&control, &mut text)
         })?;
         return rows::from_csv(py, &text);

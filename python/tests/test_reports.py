@@ -59,6 +59,14 @@ def test_a_dry_run_searches_nothing() -> None:
     assert (row["capacities"], row["positions"]) == ([4, 5, 6], forecast["positions"])
 
 
+def test_scratch_says_whether_the_disk_may_be_used(tmp_path: Path) -> None:
+    large = [Layout(12, 4, [4, 5, 6])]
+    [row] = inglenook.sweep(large, dry_run=True, memory="2G", scratch="none")
+    assert not row["fits"]
+    with pytest.raises((OSError, ValueError), match="missing"):
+        inglenook.sweep(large, dry_run=True, scratch=tmp_path / "missing" / "folder")
+
+
 def test_a_sweep_takes_a_list_of_layouts() -> None:
     layouts = [Layout(3, 1, [3]), Layout(4, 2, [3, 2]), Layout(4, piles=[1, 3, 3])]
     found = [row["component_diameter"] for row in inglenook.sweep(layouts)]

@@ -2,7 +2,7 @@
 
 use inglenook::puzzle::{Layout, Pattern, Position};
 use inglenook::search::{self, At, Forecast, Within};
-use inglenook::{Control, Error, Result};
+use inglenook::{Control, Result};
 use itertools::Itertools;
 
 use super::options::{LayoutArgs, ScratchArgs, SearchArgs, TimeArgs, patterns};
@@ -25,7 +25,7 @@ pub struct Args {
     #[arg(long, conflicts_with = "format")]
     each: bool,
     /// Print only that table's rows with N moves, or with the most
-    #[arg(long, value_name = "N|worst", value_parser = at, conflicts_with = "format")]
+    #[arg(long, value_name = "N|worst", conflicts_with = "format")]
     at: Option<At>,
     /// Stop after N moves. It costs what those levels cost, on a layout of any size
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
@@ -44,13 +44,6 @@ pub struct Args {
     search: SearchArgs,
     #[command(flatten)]
     disk: ScratchArgs,
-}
-
-fn at(text: &str) -> Result<At, &'static str> {
-    match text.trim() {
-        word if word.eq_ignore_ascii_case("worst") => Ok(At::Worst),
-        moves => moves.parse().map(At::Moves).or(Err("give a number of moves, or the word worst")),
-    }
 }
 
 /// What is asked: the distances from these starts to these goals.
@@ -105,14 +98,7 @@ impl Question {
         let mut header = "start,moves\n";
         let mut write = |rows: &str| Ok(write!(out, "{}{rows}", std::mem::take(&mut header))?);
         if let Some(most) = *within {
-            let moves = match at {
-                At::Every => 0..=most,
-                At::Moves(moves) if moves <= most => moves..=moves,
-                At::Moves(_) | At::Worst => {
-                    let cause = format!("--at: with --within {most}, give a number up to {most}");
-                    return Err(Error::BadInput(cause));
-                }
-            };
+            let moves = at.within(most)?;
             search::each_start_within(layout, starts, goals, moves, control, |start, moves| {
                 let mut row = String::new();
                 format(start, Some(moves), &mut row);

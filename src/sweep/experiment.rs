@@ -62,7 +62,7 @@ impl Experiment {
     }
 
     /// The same, with the scratch space that it names.
-    fn means(&self, control: &Control) -> Result<Control> {
+    pub fn means(&self, control: &Control) -> Result<Control> {
         let control = self.control(control);
         match self.scratch.clone() {
             Some(scratch) => control.with_scratch(scratch),
