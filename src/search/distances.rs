@@ -2,8 +2,6 @@
 
 use std::ops::ControlFlow::{Break, Continue};
 
-use itertools::Itertools;
-
 use super::alike::ByKinds;
 use super::answers::{At, Distances, HARDEST};
 use super::from_goals::{FromGoals, Question};
@@ -29,10 +27,7 @@ pub fn distances_up_to(
     let Question { layout, starts, goals, .. } = question;
     let alike = Kinds::by_names(layout, starts, goals).exchanges_of_named(starts, goals);
     let kept = HARDEST * usize::try_from(alike).map_or(MOST_ALIKE, |alike| alike.min(MOST_ALIKE));
-    let mut search = FromGoals::new(question, Newest::First(kept), 0, control)?;
-    let (mut found, finished) = search.histogram(most, control, |_| ())?;
-    found.hardest = found.hardest.into_iter().unique_by(Position::kinds).collect();
-    Ok((found, finished))
+    FromGoals::new(question, Newest::First(kept), 0, control)?.histogram(most, control, |_| ())
 }
 
 pub fn each_start(

@@ -165,7 +165,9 @@ impl FromGoals {
                 found.hardest.clear();
                 self.ball.list_newest(control, |address| {
                     self.space.each_position(&self.labels, address, |start| {
-                        found.hardest.push(start.clone());
+                        if found.hardest.iter().all(|other| other.kinds() != start.kinds()) {
+                            found.hardest.push(start.clone());
+                        }
                         Ok(if found.hardest.len() < HARDEST { Continue(()) } else { Break(()) })
                     })
                 })?;

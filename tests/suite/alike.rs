@@ -130,7 +130,7 @@ proptest! {
             prop_assert_eq!((&found.histogram, &found.unreachable), (&expected.histogram, &expected.unreachable));
             let hardest = found.hardest.iter().map(ToString::to_string).unique();
             prop_assert_eq!(hardest.filter(|it| worst.contains(&it)).count(), found.hardest.len());
-            prop_assert!((worst.len().min(1)..=HARDEST).contains(&found.hardest.len()));
+            prop_assert_eq!(found.hardest.len(), worst.len().min(HARDEST));
         }
     }
 }
@@ -235,6 +235,8 @@ fn distances_cost_what_the_distinguishable_positions_cost() {
     let job = "distances -w 12 -m 12,12 --colours 2 --memory 40M";
     let found = json(job);
     assert_eq!((&found["starts"], &found["worst"]), (&json!(42_504_u64 * 720 * 720), &json!(49)));
+    assert_eq!(found["tells_alike_apart"], true);
+    assert_eq!(json(&format!("{job} --dry-run"))["fits"], true);
     assert_eq!(run(&format!("{job} --each")).stdout.lines().count(), 1 + 42_504);
     assert!(run(job).stdout.contains("tell alike wagons apart"));
 }
