@@ -52,6 +52,7 @@ class _SweepKeys(_Limits, total=False):
     s: _Ranges | None
     sidings: _Ranges | None
     piles: _Ranges | None
+    colours: _Ranges | None
     starts: str | None
     goals: str | None
     only: str | Sequence[str] | None

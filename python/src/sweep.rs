@@ -19,10 +19,10 @@ use crate::rows;
 /// Analyses a grid of layouts, and gives the table as a list of dicts, for pandas.DataFrame.
 ///
 /// experiment is a file, or a list of layouts. The keys are those of such a file, and win: wagons,
-/// headshunt, s, sidings and piles as ranges such as "2..9" or "w,w,1", and only, sample, seed,
-/// no_diameter, by_shape, shard, timings and out. starts or goals makes it a table of worst cases.
-/// With out, each row goes to that CSV file as it is finished, and the same call goes on from there.
-/// time_limit is for each layout. dry_run lists the layouts, with what each would take.
+/// headshunt, s, sidings, piles and colours as ranges such as "2..9" or "w,w,1", and only, sample,
+/// seed, no_diameter, by_shape, shard, timings and out. starts or goals makes it a table of worst
+/// cases. With out, each row goes to that CSV file as it is finished, and the same call goes on from
+/// there. time_limit is for each layout. dry_run lists the layouts, with what each would take.
 #[pyfunction]
 #[pyo3(signature = (experiment=None, *, dry_run=false, **keys))]
 pub fn sweep<'py>(

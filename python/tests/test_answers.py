@@ -135,6 +135,15 @@ def test_a_start_names_the_wagons_and_twins_are_alike() -> None:
     assert twins.solve("|B T V|V T|", "*|T V B|*|*")["moves"] == 7
 
 
+def test_alike_wagons_have_their_own_graph() -> None:
+    layout = Layout(3, piles=[2, 2, 1], colours=2)
+    assert layout.names == ["a", "a", "b"]
+    assert (len(set(layout.positions())), len(list(layout.edges()))) == (15, 21)
+    assert layout.analyze()["diameter"] == 7
+    [row] = inglenook.sweep(wagons=3, piles="2,2,1", colours=2)
+    assert (row["puzzle"], row["diameter"]) == ("cards:2", 7)
+
+
 def test_the_first_levels_of_a_huge_graph() -> None:
     found = Layout(16, piles=[16, 16, 16]).distances(within=2)
     assert (found["histogram"], found["worst"]) == ([1, 2, 4], None)
