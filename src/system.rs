@@ -10,15 +10,25 @@ const ACCESS_DENIED: i32 = 5;
 const SHARING_VIOLATION: i32 = 32;
 const LOCK_VIOLATION: i32 = 33;
 
-/// Whether a file may be replaced while it is open. On Windows that depends on the file system.
-pub const REPLACES_OPEN_FILES: bool = cfg!(unix);
-
 /// Whether a wildcard's letters match a file's name in any case.
 pub const IGNORES_CASE: bool = cfg!(windows);
 
 /// Whether a file was refused only because another program has it open, as a spreadsheet does.
 pub fn is_held(error: &io::Error) -> bool {
     cfg!(windows) && matches!(error.raw_os_error(), Some(SHARING_VIOLATION | LOCK_VIOLATION))
+}
+
+/// A handle by which to see what others go on writing to a file after it has been replaced. Windows
+/// may not replace an open file, so there it gives none, but fails if anybody is writing.
+pub fn watch_writers(path: &Path) -> io::Result<Option<File>> {
+    #[cfg(windows)]
+    {
+        use std::os::windows::fs::OpenOptionsExt;
+        const SHARE_READ_AND_DELETE: u32 = 0x1 | 0x4;
+        File::options().read(true).share_mode(SHARE_READ_AND_DELETE).open(path).map(|_| None)
+    }
+    #[cfg(not(windows))]
+    File::open(path).map(Some)
 }
 
 /// Renames `from` over `to`, which the caller has the right to write.

@@ -180,7 +180,7 @@ impl SharedFile {
     fn rename_over(&mut self, bytes: &[u8]) -> io::Result<bool> {
         let mut draft = Draft::named(&self.path, &self.path.with_added_extension("sorting"))?;
         draft.write_all(bytes)?;
-        let old = self.open_to_append()?.filter(|_| system::REPLACES_OPEN_FILES);
+        let old = if_found(system::watch_writers(&self.path))?.flatten();
         let mut written = None;
         let is_replaced = draft.finish_if(|draft| {
             written = stamp(fs::metadata(draft));

@@ -67,6 +67,7 @@ fn a_file_saved_in_place_keeps_its_notes_wherever_the_editor_pauses() {
                 file.add(row(3)).unwrap();
                 idle(&mut file);
                 editor.write_all(after.as_bytes()).unwrap();
+                drop(editor);
                 file.save().unwrap();
                 assert_whole(&folder, file);
             });
