@@ -48,6 +48,8 @@ enum Audience {
 
 enum Event {
     Progress(Value),
+    /// A search has begun to use the disk at this folder.
+    Disk(PathBuf),
     Finished,
 }
 
@@ -136,9 +138,12 @@ impl Job {
         work: impl FnOnce(Control, &Reporter) -> inglenook::Result<T> + Send,
     ) -> PyResult<T> {
         let stop = Arc::new(AtomicBool::new(false));
-        let control = self.control.with_stop_flag(stop.clone());
         let mut audience = self.audience;
         let (sender, events) = mpsc::channel();
+        let told = sender.clone();
+        let control = self.control.with_stop_flag(stop.clone()).with_disk_watcher(move |folder| {
+            let _ = told.send(Event::Disk(folder.into()));
+        });
         let outcome = py.detach(|| {
             thread::scope(|scope| {
                 let reporter = Reporter(sender);
@@ -161,6 +166,10 @@ impl Audience {
         loop {
             match events.recv_timeout(TICK) {
                 Ok(Event::Progress(progress)) => self.tell(&progress)?,
+                Ok(Event::Disk(folder)) => {
+                    let note = format!("The search is using the disk at {}.\n", folder.display());
+                    Python::attach(|py| write_error(py, &note))?;
+                }
                 Err(RecvTimeoutError::Timeout) => {}
                 Ok(Event::Finished) | Err(RecvTimeoutError::Disconnected) => return Ok(()),
             }

@@ -148,7 +148,10 @@ fn a_search_and_its_rows_on_disk_are_the_references() {
     let mut question = Question::new(&classic, &starts, &goals).unwrap();
     let rows = |question, control: &Control| {
         let mut rows = Vec::new();
-        let keep = |start: &Position, moves| Ok(rows.push((start.clone(), moves)));
+        let keep = |start: &Position, moves| {
+            rows.push((start.clone(), moves));
+            Ok(())
+        };
         control.install(|| each_start(question, At::Every, control, keep)).map(|()| rows).unwrap()
     };
     let in_memory = rows(question, &Control::default());

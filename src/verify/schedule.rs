@@ -108,7 +108,7 @@ fn workers(control: &Control, rows: usize) -> Vec<Control> {
     let count = control.threads().min(rows);
     let worker = |_| {
         let share = control.memory() / count as u64;
-        control.clone().with_memory(share).with_threads(1).with_watcher(|_| {})
+        control.in_memory().with_memory(share).with_threads(1).with_watcher(|_| {})
     };
     (0..count).map(worker).collect()
 }

@@ -228,8 +228,7 @@ fn a_diameter_on_disk_is_the_one_in_memory() {
     for fault in [None, Some(Fault::ShortWrites)].repeat(2) {
         let layout = random_layout(&mut random, 9..=9, 45..=60);
         let expected = exact(&layout, &Options::default(), &Control::default()).unwrap();
-        let mut method = Method::default();
-        method.switches = cramped(&mut random, fault);
+        let method = Method { switches: cramped(&mut random, fault), ..Method::default() };
         let control = Control::default().with_threads(2);
         assert_eq!(
             exact(&layout, &Options { method, ..Options::default() }, &control).unwrap(),
