@@ -163,3 +163,13 @@ def test_ctrl_c_stops_a_long_call(call: Callable[[], object]) -> None:
         signal.signal(signal.SIGINT, previous)
     # Each call would take minutes. This is no measure of speed.
     assert time.monotonic() - started < 30
+
+
+def test_a_search_that_does_not_fit_uses_the_disk_unless_it_may_not(capsys):
+    layout = Layout(10, 3, [4, 4, 5])
+    assert layout.distances(memory="20M") == layout.distances()
+    assert capsys.readouterr().err.count("using the disk") == 1
+    with pytest.raises(TooLarge, match="scratch"):
+        layout.distances(memory="20M", scratch="none")
+    with pytest.raises(ValueError, match="not a folder"):
+        inglenook.sweep(wagons=3, scratch=Path("no-such-folder"))
