@@ -100,7 +100,7 @@ impl Upgrades {
     /// transposition table have a share of the memory that is left.
     fn choose(&mut self, bounds: &mut Bounds) {
         let free = self.free_bytes(bounds);
-        let Bounds { layout, goals, databases, perimeter, transpositions, .. } = bounds;
+        let Bounds { layout, goals, kinds, databases, perimeter, transpositions, .. } = bounds;
         let database = databases.propose(layout, goals, databases.bytes() + free - free / 8);
         let share = match (&database, perimeter.cost()) {
             (Some(_), _) => free / 8,
@@ -110,7 +110,11 @@ impl Upgrades {
         transpositions.allow(transpositions.bytes() + share);
 
         let database = database.map(|proposal| (proposal.cost, Upgrade::Database(proposal)));
-        let level = perimeter.cost().map(|cost| (cost, Upgrade::Perimeter));
+        // Databases that name a good part of the wagons rule out most of what the perimeter would.
+        // Holding it back then saved up to 14% on problems of 13 wagons.
+        let is_held_back = kinds.len() > 5 && 4 * databases.strength() > kinds.len();
+        let factor = if is_held_back { 30 } else { 1 };
+        let level = perimeter.cost().map(|cost| (factor * cost, Upgrade::Perimeter));
         match database.into_iter().chain(level).min_by_key(|&(cost, _)| cost) {
             Some((cost, upgrade)) => (self.next, self.cost) = (Some(upgrade), cost),
             None => self.stop(),
