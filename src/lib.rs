@@ -30,6 +30,16 @@ mod engine;
 
 mod alike;
 
+mod answers;
+
+mod by_rules;
+
+mod exhaustive;
+
+mod guided;
+
+mod diameter;
+
 pub mod search;
 
 pub mod theory;

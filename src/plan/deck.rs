@@ -18,10 +18,10 @@ use super::notation::Plan;
 use super::problems::{Problems, Verdict};
 use super::sample::Sampler;
 use crate::Setting;
+use crate::by_rules::{Kinds, Set, with_packing};
 use crate::control::Control;
 use crate::error::{Error, Result, bad_input, too_large};
 use crate::puzzle::{self, Layout, Pattern, Position};
-use crate::search::hashed::{Kinds, Set, with_packing};
 use crate::search::{self, At, Guide};
 
 /// The most puzzles in a deck.

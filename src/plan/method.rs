@@ -7,7 +7,8 @@ use itertools::Itertools;
 
 use crate::error::{Error, Result, bad_input};
 use crate::puzzle::{Layout, Move, Puzzle};
-use crate::{Setting, theory};
+use crate::setting::Setting;
+use crate::theory;
 
 /// The most wagons that the constructive and shaker planners take.
 pub const MAX_PLANNED_WAGONS: usize = 5_000;

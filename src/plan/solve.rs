@@ -15,7 +15,8 @@ use crate::error::{Error, Result, bad_input};
 use crate::graph::LoopGroup;
 use crate::puzzle::{Layout, Pattern, Position};
 use crate::search::Paths;
-use crate::{Setting, theory};
+use crate::setting::Setting;
+use crate::theory;
 
 /// With up to so many wagons and one goal, a planner is quick enough to be tried for the sake of advice.
 const TRIED_WAGONS: usize = 1_000;

@@ -3,14 +3,15 @@
 use std::ops::ControlFlow::{Break, Continue};
 
 use super::alike::ByKinds;
-use super::answers::{At, Distances, HARDEST};
-use super::from_goals::{FromGoals, Question};
-use super::hashed::Kinds;
-use super::labels::Labels;
-use super::rows::{Rows, check_rows};
+use super::rows::Rows;
+use crate::answers::check_rows;
+use crate::answers::{At, Distances, HARDEST};
+use crate::by_rules::Kinds;
 use crate::control::Control;
 use crate::engine::{Address, BitBall, Newest};
 use crate::error::Result;
+use crate::exhaustive::from_goals::{FromGoals, Question};
+use crate::exhaustive::labels::Labels;
 use crate::puzzle::{Layout, Position};
 
 /// The most vertices that are kept for each of the hardest starts.

@@ -3,14 +3,14 @@
 use num_bigint::BigUint;
 
 use super::alike::ByKinds;
-use super::cost::Cost;
-use super::diameter::{self, Options};
-use super::estimate::{Estimate, admit};
-use super::from_goals::Question;
 use super::{refereed, reference};
+use crate::answers::Cost;
 use crate::control::{Control, Engine};
+use crate::diameter::{self, Options};
 use crate::engine::Room;
 use crate::error::{Error, Result};
+use crate::exhaustive::estimate::{Estimate, admit};
+use crate::exhaustive::from_goals::Question;
 use crate::graph::Counts;
 use crate::puzzle::{Layout, Pattern};
 

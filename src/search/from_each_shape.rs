@@ -2,9 +2,9 @@
 //!
 //! Renaming the wagons is a symmetry, so one search from each shape meets every distance.
 
-use super::answers::{Diameter, Evidence, Finding, LowerBound, Reach};
-use super::by_shape::ByShape;
 use super::{refereed, reference};
+use crate::answers::ByShape;
+use crate::answers::{Diameter, Evidence, Finding, LowerBound, Reach};
 use crate::control::Control;
 use crate::error::{Error, Result};
 use crate::graph::Shapes;

@@ -3,8 +3,8 @@
 use itertools::Itertools;
 use serde_json::{Number, Value, json};
 
-use super::answers::Distances;
 use super::within::Within;
+use crate::answers::Distances;
 use crate::puzzle::Pattern;
 
 /// A bare number with all its digits.

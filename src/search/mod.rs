@@ -1,61 +1,43 @@
-//! Exhaustive searches: distances between sets of positions, and diameters.
+//! Every search: distances between sets of positions, diameters and shortest plans.
 //!
-//! Each job has two implementations that share nothing but the rules: the fast engine, and the
-//! reference search that it is tested against. [`Control::with_engine`] chooses.
+//! Each exhaustive job has two implementations that share nothing but the rules: the fast
+//! engine, and the reference search that it is tested against. [`Control::with_engine`] chooses.
 //!
 //! Every search here is *collective*, unless it says that it works in one process: all the ranks of
 //! a cluster must make the same call, and all get the same answer.
 
 mod alike;
-mod answers;
-mod by_shape;
-mod cost;
-mod diameter;
 mod distances;
-mod estimate;
 mod forecast;
 mod from_each_shape;
-mod from_goals;
-mod guided;
-pub(crate) mod hashed;
 pub(crate) mod json;
-mod labels;
-mod mean;
-mod method;
-mod mobility;
-mod path;
-mod pins;
-mod probes;
 mod refereed;
 mod reference;
 mod rows;
-mod space;
-mod subsets;
-mod table;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 mod within;
 
-pub use answers::{At, Diameter, Distances, Evidence, Finding, HARDEST, LowerBound, Reach};
-pub use by_shape::{ByShape, Eccentricity};
-pub use cost::Cost;
-pub(crate) use diameter::remove_checkpoint;
+pub use crate::answers::{
+    At, ByShape, Cost, Diameter, Distances, Eccentricity, Evidence, Finding, HARDEST, LowerBound,
+    MAX_ROWS, Mean, Reach,
+};
+pub use crate::by_rules::{count_positions, distance_by_rules, each_start_within};
+pub(crate) use crate::diameter::remove_checkpoint;
+pub use crate::exhaustive::DistanceTable;
+pub use crate::guided::{Guide, Paths, shortest_path};
 pub use forecast::Forecast;
-pub use guided::Guide;
-pub use hashed::{count_positions, distance_by_rules, each_start_within};
-pub use mean::Mean;
-pub use path::{Paths, shortest_path};
-pub use rows::MAX_ROWS;
-pub use table::DistanceTable;
 pub use within::{Within, distances_within};
 
 use std::path::PathBuf;
 
 use self::alike::ByKinds;
-use self::from_goals::Question;
-use self::method::Method;
+use crate::by_rules;
 use crate::control::{Control, Engine};
+use crate::diameter;
 use crate::error::Result;
+use crate::exhaustive::from_goals::Question;
+use crate::exhaustive::method::Method;
 use crate::puzzle::{Layout, Pattern, Position};
 
 /// The fewest moves from each position that matches one of `starts` to the nearest goal.
@@ -151,7 +133,15 @@ pub fn audit_distances(
     let question = Question { method: Method::audit(), ..Question::new(layout, starts, goals)? };
     control.cluster().agree(question)?;
     if ByKinds::if_cheaper(layout, starts, goals, control)?.is_some() {
-        return Ok(hashed::distances_up_to(layout, starts, goals, usize::MAX, u64::MAX, control)?.0);
+        return Ok(by_rules::distances_up_to(
+            layout,
+            starts,
+            goals,
+            usize::MAX,
+            u64::MAX,
+            control,
+        )?
+        .0);
     }
     control.install(|| Ok(distances::distances_up_to(question, usize::MAX, control)?.0))
 }

@@ -6,9 +6,9 @@
 use bitvec::prelude::*;
 use num_traits::ToPrimitive;
 
-use super::answers::{At, Distances, HARDEST};
 use super::from_each_shape::Levels;
-use super::hashed::Kinds;
+use crate::answers::{At, Distances, HARDEST};
+use crate::by_rules::Kinds;
 use crate::control::{Control, Progress};
 use crate::error::Result;
 use crate::graph::{Counts, Shapes};

@@ -1,20 +1,18 @@
 //! Turning a long list of vertices into text, on all threads and in order.
 
 use itertools::Itertools;
-use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 use rayon::prelude::*;
 
-use super::from_goals::Question;
-use super::labels::Labels;
-use super::space::Space;
 use super::{Cost, Forecast, count_positions};
+use crate::answers::check_rows;
 use crate::control::Control;
 use crate::engine::Address;
-use crate::error::{Result, too_large};
-use crate::graph::exchanges_of_alike;
+use crate::error::Result;
+use crate::exhaustive::from_goals::Question;
+use crate::exhaustive::labels::Labels;
+use crate::exhaustive::space::Space;
 use crate::puzzle::{Layout, Pattern, Position, Wagon};
-use crate::setting::Setting;
 
 /// About how many wagons are written in one piece of text.
 const WAGONS_A_PIECE: usize = 1 << 15;
@@ -23,24 +21,8 @@ const PIECES: usize = 16;
 /// One task takes every order of at most so many spare wagons.
 const TAIL: usize = 4;
 
-/// The most starts, or edges, that are listed. They take some 50 GB.
-pub const MAX_ROWS: u64 = 2_000_000_000;
 /// About how many rows one thread formats and writes in a second.
 const ROWS_A_SECOND: f64 = 2e7;
-
-/// Refuses a listing of too many `starts`, and gives its rows: those written alike have one.
-pub fn check_rows(layout: &Layout, starts: &BigUint) -> Result<BigUint> {
-    let rows = starts / exchanges_of_alike(layout);
-    if rows > MAX_ROWS.into() {
-        too_large!(
-            "the listing has {rows} rows, and the limit is {MAX_ROWS}; {}, {} or {} picks fewer",
-            Setting::From,
-            Setting::At,
-            Setting::Within
-        );
-    }
-    Ok(rows)
-}
 
 impl Forecast {
     /// For a listing of every start, by [`write_starts`](super::write_starts).

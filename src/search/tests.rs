@@ -2,14 +2,14 @@
 
 use std::ops::RangeInclusive;
 
-use super::answers::{At, Distances};
 use super::distances::{distances_up_to, each_start};
-use super::from_goals::Question;
-use super::method::{Labelling, Method};
 use super::reference;
+use crate::answers::{At, Distances};
 use crate::control::Control;
 use crate::engine::{Fault, Switches};
 use crate::error::{Error, Result};
+use crate::exhaustive::from_goals::Question;
+use crate::exhaustive::method::{Labelling, Method};
 use crate::graph::{Counts, Shapes};
 use crate::puzzle::{Layout, Pattern, Position, Puzzle, Wagon, Word};
 

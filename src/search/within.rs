@@ -5,12 +5,13 @@ use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
 use super::alike::ByKinds;
-use super::answers::Distances;
 use super::distances::distances_up_to;
-use super::from_goals::Question;
-use super::{distances_memory, engine_for, hashed};
+use super::{distances_memory, engine_for};
+use crate::answers::Distances;
+use crate::by_rules;
 use crate::control::{Control, Engine};
 use crate::error::{Error, Result};
+use crate::exhaustive::from_goals::Question;
 use crate::graph::{Counts, factorial};
 use crate::puzzle::{Layout, Pattern};
 
@@ -76,7 +77,7 @@ pub fn distances_within(
     let on_any_rank = |holds: bool| control.cluster().sum(holds.into()).map(|ranks| ranks > 0);
     let engine_fits = !on_any_rank(allowance.is_none())?;
     let allowance = allowance.filter(|_| engine_fits).unwrap_or(u64::MAX);
-    let mut levels = hashed::distances_up_to(layout, starts, goals, most, allowance, control);
+    let mut levels = by_rules::distances_up_to(layout, starts, goals, most, allowance, control);
     if engine_fits && on_any_rank(matches!(levels, Err(Error::TooLarge(_))))? {
         levels = control.install(|| distances_up_to(question, most, control));
     }

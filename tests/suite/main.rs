@@ -14,6 +14,7 @@ mod diameters;
 mod distances;
 mod drawings;
 mod engine;
+mod imports;
 mod known_values;
 mod launchers;
 mod limits;

@@ -7,7 +7,8 @@ use crate::control::Control;
 use crate::error::Result;
 use crate::graph::LoopGroup;
 use crate::puzzle::{Layout, Pattern};
-use crate::{search, theory};
+use crate::search;
+use crate::theory;
 
 pub fn claims(control: &Control) -> Result<Vec<Claim>> {
     let mut claims = vec![

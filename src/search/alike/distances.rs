@@ -4,11 +4,11 @@ use itertools::Itertools;
 use rayon::prelude::*;
 
 use crate::alike::{Graph, Levels, Size, UNREACHED, Vertex};
+use crate::answers::check_rows;
+use crate::by_rules::Kinds;
 use crate::control::{Control, Progress};
 use crate::error::{Error, Result};
 use crate::puzzle::{Layout, Pattern, Position};
-use crate::search::hashed::Kinds;
-use crate::search::rows::check_rows;
 use crate::search::{At, Cost, Distances, HARDEST};
 
 /// The bit-parallel engine tells apart all the wagons that a pattern names, but a vertex costs it
