@@ -85,7 +85,7 @@ pub fn search(
             control.check()?;
             let mut position = level[parent].position.clone();
             let back = Some(make(&bounds.layout, &mut position, step));
-            if bounds.perimeter.covers(budget) || bounds.is_goal(&position) {
+            if bounds.cover(budget) || bounds.is_goal(&position) {
                 return Ok(Some(trace(&arrivals, parent, step)));
             }
             let key = bounds.packing().pack(&position);

@@ -1,5 +1,6 @@
 //! All that is known of the distances to the goals, and the moves that it leaves open.
 
+use super::balls::Balls;
 use super::counting::{self, Counting};
 use super::databases::{Databases, Readings};
 use super::perimeter::Perimeter;
@@ -15,6 +16,7 @@ pub struct Bounds {
     pub kinds: Kinds,
     pub databases: Databases,
     pub perimeter: Perimeter,
+    pub balls: Balls,
     counting: Counting,
     /// The transposition table: what searches have proved, as [`Known`]. It forgets when it is full.
     pub transpositions: Box<dyn PositionMap>,
@@ -68,6 +70,7 @@ impl Bounds {
             goals: goals.to_vec(),
             databases: Databases::new(layout, goals, &kinds),
             perimeter: Perimeter::new(layout, &kinds),
+            balls: Balls::default(),
             counting: Counting::new(layout, goals),
             transpositions: position_map(layout, &kinds),
             kinds,
@@ -81,7 +84,15 @@ impl Bounds {
 
     /// The memory that they have taken so far.
     pub fn bytes(&self) -> usize {
-        self.databases.bytes() + self.perimeter.bytes() + self.transpositions.bytes()
+        self.databases.bytes()
+            + self.perimeter.bytes()
+            + self.balls.bytes()
+            + self.transpositions.bytes()
+    }
+
+    /// Whether they know of every position whether it is within so many `moves`.
+    pub fn cover(&self, moves: usize) -> bool {
+        self.perimeter.covers(moves) || self.balls.covers(moves)
     }
 
     pub fn is_goal(&self, position: &Position) -> bool {
@@ -94,6 +105,10 @@ impl Bounds {
         if self.databases.is_exact() || self.is_goal(position) {
             return Some(Known { at_least: looked_up, exact: true });
         }
+        let outside = self.balls.at_least(position)?;
+        if self.balls.covers(outside) {
+            return Some(Known { at_least: outside, exact: true });
+        }
         if let Some(distance) = self.perimeter.distance(position) {
             return Some(Known { at_least: distance, exact: true });
         }
@@ -103,7 +118,7 @@ impl Bounds {
         }
         let scratch = &mut Default::default();
         let counted = self.counting.at_least(&self.layout, position, usize::MAX, scratch);
-        let bounds = [1, looked_up, self.perimeter.beyond()?, recalled.at_least, counted];
+        let bounds = [1, looked_up, outside, self.perimeter.beyond()?, recalled.at_least, counted];
         Some(Known { at_least: bounds.into_iter().fold(0, usize::max), exact: false })
     }
 
@@ -118,7 +133,7 @@ impl Bounds {
     }
 
     /// Lists the moves from `position`, which has these `readings`, after which no bound is over
-    /// `budget`. If the perimeter covers the budget, each of them does lead to a goal within it.
+    /// `budget`. If they [`cover`](Self::cover) the budget, each of them does lead to a goal within it.
     pub fn candidates(
         &self,
         position: &mut Position,
@@ -145,7 +160,9 @@ impl Bounds {
         }
         candidates.retain_mut(|candidate| {
             let back = make(layout, position, candidate.step);
-            let bound = if self.perimeter.covers(budget) {
+            let bound = if self.balls.covers(budget) {
+                budget + usize::from(!self.balls.is_within(position, budget, &mut scratch.orders))
+            } else if self.perimeter.covers(budget) {
                 self.perimeter.distance(position).unwrap_or(usize::MAX)
             } else {
                 self.counting.at_least(layout, position, budget, &mut scratch.counting)

@@ -199,7 +199,7 @@ impl<'a> Walker<'a> {
         let Self { position, scratch, candidates, .. } = self;
         bounds.candidates(position, readings, left, wanted, scratch, candidates);
         candidates.sort_by_key(|candidate| candidate.estimate);
-        bounds.perimeter.covers(left) && !candidates.is_empty()
+        bounds.cover(left) && !candidates.is_empty()
     }
 
     fn budget(&self) -> usize {

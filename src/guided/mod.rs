@@ -2,10 +2,11 @@
 //!
 //! It is IDA* ([`ida_star`]) with a transposition table, under lower bounds of three kinds:
 //! [`counting`] bounds, which are free; pattern [`databases`], which name some of the wagons; and a
-//! [`perimeter`] around the goals. It begins with the first alone, and [`upgrades`] the others
-//! whenever it has done as much work as that takes. So the bounds cost about what the search does,
+//! [`perimeter`] or [`balls`] around the goals. It begins with the first alone, and [`upgrades`] the
+//! others whenever it has done as much work as that takes. So the bounds cost about what the search does,
 //! however hard the problems turn out to be. `docs/guided-search.md` proves that each bound holds.
 
+mod balls;
 mod beam;
 mod bounds;
 mod counting;
@@ -21,6 +22,7 @@ mod upgrades;
 
 use itertools::Itertools;
 
+use self::balls::Balls;
 use self::bounds::{Bounds, Known, Scratch, Wanted};
 use self::ida_star::Iteration;
 pub use self::paths::{Paths, shortest_path};
@@ -95,6 +97,7 @@ impl Guide {
     #[must_use]
     pub fn with_other_tables(mut self) -> Self {
         self.bounds.databases.prefer_others();
+        self.bounds.balls = Balls::default();
         self
     }
 

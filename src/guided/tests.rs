@@ -5,6 +5,7 @@ use itertools::Itertools;
 use super::counting::Counting;
 use super::*;
 use crate::control::Engine;
+use crate::exhaustive::from_goals::needs;
 use crate::puzzle::Word;
 use crate::search::{At, DistanceTable, each_start};
 
@@ -130,6 +131,17 @@ fn equip(guide: &mut Guide, databases: usize, radius: usize) {
     }
 }
 
+/// Grows the balls so many `times`, though the graph is too small to need them.
+fn add_balls(guide: &mut Guide, times: usize) {
+    let Guide { bounds: Bounds { layout, goals, balls, .. }, control, .. } = guide;
+    *balls = Balls::proposed(needs(layout, goals).unwrap());
+    for _ in 0..times {
+        if balls.cost().is_some() {
+            balls.grow(layout, goals, 1 << 30, control).unwrap();
+        }
+    }
+}
+
 fn solves(plan: &[Move], start: &Position, goals: &[Pattern]) -> bool {
     let mut position = start.clone();
     plan.iter().all(|&step| start.layout().play(&mut position, step).is_ok())
@@ -146,6 +158,7 @@ fn whatever_the_guide_has_made_its_bounds_hold_and_its_answers_are_exact() {
             guide = guide.with_other_tables();
         }
         equip(&mut guide, seed % 4, seed % 5);
+        add_balls(&mut guide, [0, 3, 100][seed % 3]);
         // It makes nothing more, or it would soon have every distance in one database.
         guide.upgrades.stop();
         for (position, distance) in all.iter().rev().step_by(all.len() / 12 + 1) {

@@ -2,6 +2,7 @@
 //!
 //! Once the search has done as much work as the cheapest upgrade takes, that is made.
 
+use super::balls::Balls;
 use super::bounds::Bounds;
 use super::databases::Proposal;
 use crate::control::Control;
@@ -29,13 +30,16 @@ pub struct Upgrades {
 enum Upgrade {
     Database(Proposal),
     Perimeter,
+    Ball,
 }
 
 impl Upgrades {
     pub fn new(memory: usize, bounds: &mut Bounds) -> Self {
         bounds.transpositions.allow(memory / 4);
-        let Bounds { layout, goals, databases, .. } = bounds;
+        let Bounds { layout, goals, databases, balls, .. } = bounds;
+        *balls = Balls::new(layout, goals, memory / 3);
         let exact = databases.propose_exact(layout, goals, SMALL_GRAPH, memory / 2);
+        let exact = exact.filter(|_| balls.cost().is_none());
         let cost = if exact.is_some() { 0 } else { FIRST_COST };
         Self { memory, lent: 0, unmatched: 0, next: exact.map(Upgrade::Database), cost }
     }
@@ -77,14 +81,19 @@ impl Upgrades {
     /// Makes the upgrade that is due, and chooses the next.
     pub fn make(&mut self, bounds: &mut Bounds, control: &Control) -> Result<()> {
         let free = self.free_bytes(bounds);
-        let Bounds { layout, goals, kinds, databases, perimeter, .. } = bounds;
+        let Bounds { layout, goals, kinds, databases, perimeter, balls, .. } = bounds;
+        let unwatched = &control.clone().with_watcher(|_| {});
         let cost = std::mem::take(&mut self.cost);
         if let Some(upgrade) = self.next.take() {
             self.unmatched -= cost;
             match upgrade {
                 Upgrade::Database(proposal) => {
-                    databases.make(layout, proposal, &control.clone().with_watcher(|_| {}))?;
+                    databases.make(layout, proposal, unwatched)?;
+                    if databases.is_exact() {
+                        *balls = Balls::default();
+                    }
                 }
+                Upgrade::Ball => control.install(|| balls.grow(layout, goals, free, unwatched))?,
                 // While it grows, the threads hold copies of its parts.
                 Upgrade::Perimeter => {
                     let bytes = usize::midpoint(perimeter.bytes(), free);
@@ -96,26 +105,39 @@ impl Upgrades {
         Ok(())
     }
 
-    /// Chooses the cheaper of a pattern database and a level of the perimeter, and lets the
-    /// transposition table have a share of the memory that is left.
+    /// Chooses the cheapest of a ball, a pattern database and a level of the perimeter, and lets the
+    /// transposition table have a share of the memory that is left. Balls come before any database.
     fn choose(&mut self, bounds: &mut Bounds) {
         let free = self.free_bytes(bounds);
-        let Bounds { layout, goals, kinds, databases, perimeter, transpositions, .. } = bounds;
-        let database = databases.propose(layout, goals, databases.bytes() + free - free / 8);
-        let share = match (&database, perimeter.cost()) {
+        let Bounds { layout, goals, kinds, databases, perimeter, balls, transpositions, .. } =
+            bounds;
+        let rival = match balls.cost() {
+            Some(cost) => Some((cost, Upgrade::Ball)),
+            None => databases
+                .propose(layout, goals, databases.bytes() + free - free / 8)
+                .map(|proposal| (proposal.cost, Upgrade::Database(proposal))),
+        };
+        let share = match (&rival, perimeter.cost()) {
             (Some(_), _) => free / 8,
             (None, Some(_)) => free / 3,
             (None, None) => free / 3 * 2,
         };
         transpositions.allow(transpositions.bytes() + share);
 
-        let database = database.map(|proposal| (proposal.cost, Upgrade::Database(proposal)));
         // Databases that name a good part of the wagons rule out most of what the perimeter would.
         // Holding it back then saved up to 14% on problems of 13 wagons.
         let is_held_back = kinds.len() > 5 && 4 * databases.strength() > kinds.len();
-        let factor = if is_held_back { 30 } else { 1 };
-        let level = perimeter.cost().map(|cost| (factor * cost, Upgrade::Perimeter));
-        match database.into_iter().chain(level).min_by_key(|&(cost, _)| cost) {
+        let factor = if is_held_back || balls.cost().is_some_and(|cost| cost < 5 * FIRST_COST) {
+            30
+        } else {
+            1
+        };
+        // The first balls take in all of the perimeter.
+        let level = perimeter
+            .cost()
+            .filter(|_| !balls.covers(0))
+            .map(|cost| (factor * cost, Upgrade::Perimeter));
+        match rival.into_iter().chain(level).min_by_key(|&(cost, _)| cost) {
             Some((cost, upgrade)) => (self.next, self.cost) = (Some(upgrade), cost),
             None => self.stop(),
         }
