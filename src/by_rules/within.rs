@@ -14,10 +14,10 @@ use super::packing::{Packing, with_packing};
 use super::reader::Reader;
 use super::set::{LONG_LIST, Set, Share, count_positions};
 use crate::answers::check_rows;
+use crate::answers::{Distances, HARDEST};
 use crate::control::{Control, Progress};
 use crate::error::Result;
 use crate::puzzle::{Layout, Pattern, Position};
-use crate::search::{Distances, HARDEST};
 
 /// The goals share one ball, while each start needs its own. So a search from the starts is the
 /// cheaper only if the goals are more than so many times their number.

@@ -52,6 +52,7 @@ use crate::answers::{Diameter, Evidence, Finding, LowerBound, Reach};
 use crate::control::Control;
 use crate::error::{Error, Result};
 use crate::exhaustive::estimate::admit;
+use crate::exhaustive::method::Method;
 use crate::puzzle::Layout;
 
 fn trimmed<'a>(layout: &'a Layout, options: &Options) -> Result<Trimmed<'a>> {
@@ -80,8 +81,10 @@ pub fn diameter(layout: &Layout, options: &Options, control: &Control) -> Result
     let checkpoint = Checkpoint::open(options.checkpoint.as_deref(), layout, control)?;
     let graph = Graph::new(&trimmed.layout, control)?;
     let most_lent = budget.of_a_rank(budget.fringe_bytes);
+    let Method { switches, labelling } = options.method;
+    let vertex = sources::source_of(&graph, 0, labelling);
     let mut proof =
-        Proof::new(&graph, options.method.switches, budget.room, most_lent, checkpoint, control)?;
+        Proof::new(&graph, vertex, switches, budget.room, most_lent, checkpoint, control)?;
     let mut strategy = Strategy::new(&graph, budget, options, proof.saved(), control);
 
     let outcome = strategy.complete(&mut proof);

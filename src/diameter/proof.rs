@@ -24,7 +24,7 @@ use super::search::{Search, UNKNOWN};
 use super::searcher::{Allowance, Searcher};
 use super::suspects::{Anchored, RuleTwo};
 use crate::control::Control;
-use crate::engine::{Order, Room, Switches};
+use crate::engine::{Room, Switches};
 use crate::error::Result;
 use crate::puzzle::Move;
 
@@ -60,10 +60,11 @@ fn raise(longest: &mut Pair, level: Pair) {
 }
 
 impl<'a> Proof<'a> {
-    /// **Collective.** At first, all that is known is that a vertex is no moves from itself. The
+    /// **Collective.** At first, all that is known is that some `vertex` is no moves from itself. The
     /// searches have a `room`, of which the fringes will take no more than `most_lent`.
     pub fn new(
         graph: &'a Graph,
+        vertex: Vertex,
         switches: Switches,
         room: Room,
         most_lent: u128,
@@ -71,7 +72,6 @@ impl<'a> Proof<'a> {
         control: &'a Control,
     ) -> Result<Self> {
         let searcher = Searcher::new(graph, switches, room, most_lent, control)?;
-        let vertex = Vertex { shape: 0, order: Order::ascending(graph.size().labels) };
         Ok(Self {
             graph,
             saved: Saved { graph, checkpoint, shared: searcher.shared(), control },

@@ -33,7 +33,11 @@ fn with_saved_proof<T: Send>(
         let room = Budget::new(layout, &Options::default(), 1 << 30, 1)?.room;
         let (graph, checkpoint) =
             (Graph::new(layout, control)?, Checkpoint::open(folder, layout, control)?);
-        work(&graph, &mut Proof::new(&graph, method.switches, room, 0, checkpoint, control)?)
+        let vertex = source_of(&graph, 0, method.labelling);
+        work(
+            &graph,
+            &mut Proof::new(&graph, vertex, method.switches, room, 0, checkpoint, control)?,
+        )
     })
 }
 

@@ -12,7 +12,7 @@ use foldhash::HashSet;
 use super::pool::{Page, Pool};
 
 /// A part takes at most one frame in so many. The others keep pages that will be read again.
-const SHARE_OF_A_PART: usize = 4;
+const SHARE_OF_A_PART: usize = 6;
 /// With so many batches for each thread, little is lost in waiting for a part's last.
 const BATCHES_A_THREAD: usize = 16;
 

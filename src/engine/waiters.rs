@@ -9,8 +9,8 @@ use super::paging::Transfers;
 use super::pool::Pool;
 use crate::error::{Result, too_large};
 
-/// How many pages are on their way at one time.
-pub const QUEUE_DEPTH: usize = 16;
+/// How many pages are on their way at one time. With 8 a search took a fifth longer.
+pub const QUEUE_DEPTH: usize = 32;
 
 /// A page to evict, and then one to fetch. So a fetch never waits for another thread's frame.
 type Transfer = EitherOrBoth<u32, (u32, bool)>;

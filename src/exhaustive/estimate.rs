@@ -19,7 +19,7 @@ const SURE: f64 = 1.0 / 3.0;
 /// What a fast disk reads and writes in a second, in pages.
 const DISK_BYTES_A_SECOND: f64 = 2.5e9;
 /// A level on disk is done in about so many parts for each time that its peak fills the memory.
-const PARTS_A_FILLING: f64 = 18.0;
+const PARTS_A_FILLING: f64 = 24.0;
 
 /// One search of one graph.
 #[derive(Clone, Copy)]
