@@ -153,7 +153,7 @@ impl SearchArgs {
         }
         control.with_process_memory(self.memory).with_disk_watcher(|folder| {
             note(format_args!(
-                "The search does not fit in its memory, so it is using the disk at {}.",
+                "The search does not fit in its memory, so it is using the disk at {}",
                 folder.display()
             ));
         })

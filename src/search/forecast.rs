@@ -142,8 +142,9 @@ fn to_f64(count: &BigUint) -> f64 {
     num_traits::ToPrimitive::to_f64(count).unwrap_or(f64::INFINITY)
 }
 
-/// The cost of a job that can use the disk: in the memory of `control` if it fits there, and
-/// otherwise in the least memory in which it does. That is no less than `least`.
+/// The cost of a job that can use the disk, and cannot do with less memory than `least`. If it does
+/// not fit, its memory is the least in which it would with this disk. The rest then says what it
+/// would take with a larger disk.
 fn spilling_cost(
     least: u128,
     estimate: &Estimate,
@@ -171,7 +172,8 @@ fn spilling_cost(
         // The free space on a disk is never quite the same twice.
         memory = enough.min(plenty.saturating_add(plenty / 64));
     }
-    Ok(Cost { memory: memory.into(), ..cost_in(room_for(memory)?) })
+    let room = room_for(control.memory().max(u64::try_from(least).unwrap_or(u64::MAX)))?;
+    Ok(Cost { memory: memory.into(), ..cost_in(room) })
 }
 
 fn reference_cost(layout: &Layout, counts: &Counts, searches: f64) -> Result<Cost> {

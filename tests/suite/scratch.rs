@@ -84,6 +84,9 @@ fn a_dry_run_counts_the_disk() {
     );
     assert!(number(&cramped, "seconds") > number(&ample, "seconds"));
 
+    let no_disk = json(&format!("analyze {LAYOUT} {CRAMPED} --scratch none --dry-run"));
+    assert_eq!((&no_disk["fits"], &no_disk["scratch"]), (&json!(false), &cramped["scratch"]));
+
     let hopeless = json("analyze -w 17 -H 4 -m 7,7,7 --dry-run");
     assert_eq!((&hopeless["fits"], &hopeless["memory"]), (&json!(false), &Value::Null));
 }
