@@ -53,7 +53,7 @@ impl<'a> Strategy<'a> {
             self.add_search(proof, class)?;
             next = if self.options.by_shape {
                 // Every class in turn, round to the first.
-                Some((class + 1) % classes).filter(|_| proof.searches().len() < classes)
+                (proof.searches().len() < classes).then_some((class + 1) % classes)
             } else {
                 self.close_pairs(proof)?
             };
@@ -99,7 +99,7 @@ impl<'a> Strategy<'a> {
         let source = source_of(self.graph, class, self.options.method.labelling);
         let is_wanted = |search: &SavedSearch| search.is_from(source);
         let own = self.waiting.iter().position(is_wanted);
-        let any = Some(0).filter(|_| self.options.rule_two && !self.waiting.is_empty());
+        let any = (self.options.rule_two && !self.waiting.is_empty()).then_some(0);
         own.or(any).map(|index| self.waiting.remove(index))
     }
 

@@ -210,7 +210,8 @@ fn a_long_list_of_problems_is_solved_on_the_way_to_an_exact_table() {
         let mut guide = Guide::new(&layout, &goals, &control).unwrap();
         let mut dice = fastrand::Rng::with_seed(9);
         let mut order = (0..9).collect_vec();
-        for _ in 0..2_000 {
+        let mut had_balls_alone = false;
+        for _ in 0..4_000 {
             dice.shuffle(&mut order);
             let start = truth.shapes().join(dice.usize(..truth.shapes().len()), &order);
             if dice.bool() {
@@ -221,7 +222,9 @@ fn a_long_list_of_problems_is_solved_on_the_way_to_an_exact_table() {
                 assert_eq!(plan.is_some(), is_near, "{start}");
                 assert!(plan.is_none_or(|plan| solves(&plan, &start, &goals) && plan.len() <= 18));
             }
+            had_balls_alone |= guide.bounds.balls.covers(8) && guide.bounds.databases.len() == 0;
         }
+        assert!(had_balls_alone, "{layout}");
         assert!(guide.bounds.databases.is_exact() || sidings == [3, 3, 5]);
     }
 }

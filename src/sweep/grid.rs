@@ -1,5 +1,6 @@
 //! A grid of layouts, and what is asked of them.
 
+use std::iter::once;
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 use std::sync::Arc;
@@ -297,7 +298,7 @@ impl Grid {
             match headshunts {
                 Some(headshunts) if is_by_headshunt => (headshunts.into_iter().flatten())
                     .try_for_each(|h| {
-                        visit_with(Some(vec![h..=h]), &[("w", w), ("h", h), ("s", s)])
+                        visit_with(Some(once(h..=h).collect()), &[("w", w), ("h", h), ("s", s)])
                     }),
                 _ => visit_with(headshunts, &[("w", w), ("s", s)]),
             }
@@ -327,7 +328,7 @@ impl Grid {
         }
         for w in wagons.into_iter().flatten() {
             let mut counts = siding_counts.at(&[("w", w)]).map_err(|it| it.within(SidingCount))?;
-            if tracks.entries().len() > 1 && counts != [listed_s..=listed_s] {
+            if tracks.entries().len() > 1 && !counts.iter().eq(once(&(listed_s..=listed_s))) {
                 bad_input!(
                     "{SidingCount}: the capacities have an entry for each track, so s is {listed_s}; for every choice of s capacities give one range, such as 1..5"
                 );

@@ -163,7 +163,7 @@ impl ThreePiles {
                 let place = self.places.of(card);
                 let later = ends & u64::MAX << place;
                 visitors += usize::from(later != 0);
-                ends = ends & !(later & later.wrapping_neg()) | 1 << place;
+                ends = ends & !later.isolate_lowest_one() | 1 << place;
             },
         );
         // The cards that are held now and at the end each make half a visit, unless they are one.
