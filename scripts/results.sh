@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Brings results/ up to date with experiments/, and the tables of docs/findings.md with results/.
+# Brings results/ up to date with experiments/, and the tables of docs/maths/findings.md with results/.
 #
 #   scripts/results.sh [STAGE...] [FLAGS OF THE SWEEPS]
 #
@@ -127,7 +127,7 @@ reports() {
     plot growth-equal growth-equal.csv --by headshunt --curve w^2/2
     plot growth-tightest growth-tightest.csv --where puzzle=inglenook --by headshunt --curve w^2
 
-    into ../docs/findings.md with_fresh_tables ../docs/findings.md
+    into ../docs/maths/findings.md with_fresh_tables ../docs/maths/findings.md
 }
 
 for stage in "${stages[@]}"; do

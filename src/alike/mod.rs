@@ -3,7 +3,7 @@
 //! A vertex is a shape and a *word*: the colour of the wagon at each place. Renaming wagons no
 //! longer takes a vertex to every other of its shape, so eccentricities differ within a shape, and
 //! components differ from each other. But the graph is small enough for some bytes a vertex.
-//! `docs/alike.md` has the proofs.
+//! `docs/maths/alike.md` has the proofs.
 //!
 //! | File | What it says |
 //! | --- | --- |

@@ -1,4 +1,4 @@
-//! A folder of finished work. `docs/large.md` defines its files.
+//! A folder of finished work. `docs/maths/formats.md` defines its files.
 //!
 //! Each file holds one record about the graph, under a name that says what it is. A file that is torn
 //! or damaged fails its checksum, and is passed over.

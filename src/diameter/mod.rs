@@ -4,7 +4,7 @@
 //! shapes would meet every distance. Far fewer are needed. A class is *open* while one of its
 //! positions may be farther from some other than the longest distance found. Each search closes
 //! its own class and, through Rules 1 and 2, many others. When no class is open, the longest
-//! distance found is the diameter. `docs/how-it-works.md` has the proofs.
+//! distance found is the diameter. `docs/maths/how-it-works.md` has the proofs.
 //!
 //! | To be trusted | What they say |
 //! | --- | --- |

@@ -1,4 +1,4 @@
-//! The form in which searches are stored. `docs/large.md` defines it.
+//! The form in which searches are stored. `docs/maths/formats.md` defines it.
 //!
 //! It says nothing of tiles or bits. A vertex is the lengths of the tracks with the labels on them,
 //! or else its number: the shape, and then the digit of each label.

@@ -2,7 +2,8 @@
 //!
 //! It is given a [`SwapGraph`], and searches the graph whose vertices are a shape and an order of
 //! the labels. It keeps the [`BitBall`] of everything within d moves of the sources, and each level
-//! replaces the ball by its neighbourhood. `docs/how-it-works.md` is the guide. In reading order:
+//! replaces the ball by its neighbourhood. `docs/maths/how-it-works.md` is the guide. In reading
+//! order:
 //!
 //! | Files | What they say |
 //! | --- | --- |

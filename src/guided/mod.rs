@@ -4,7 +4,8 @@
 //! [`counting`] bounds, which are free; pattern [`databases`], which name some of the wagons; and a
 //! [`perimeter`] or [`balls`] around the goals. It begins with the first alone, and [`upgrades`] the
 //! others whenever it has done as much work as that takes. So the bounds cost about what the search does,
-//! however hard the problems turn out to be. `docs/guided-search.md` proves that each bound holds.
+//! however hard the problems turn out to be. `docs/maths/guided-search.md` proves that each bound
+//! holds.
 
 mod balls;
 mod beam;

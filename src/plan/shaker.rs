@@ -1,4 +1,4 @@
-//! A planner that needs only w²/2 + O(w) card moves. `docs/shaker.md` has the argument, whose
+//! A planner that needs only w²/2 + O(w) card moves. `docs/maths/shaker.md` has the argument, whose
 //! three stages and letters this follows.
 
 use std::cmp::{Ordering, Reverse};

@@ -8,6 +8,7 @@ fn the_examples_in_the_manual_are_true() {
         .register_bin("inglenook", std::path::Path::new(env!("CARGO_BIN_EXE_inglenook")))
         .case("README.md")
         .case("docs/*.md")
+        .case("docs/maths/*.md")
         .skip("docs/figures.md");
 }
 

@@ -1,4 +1,4 @@
-//! The constructive, shaker and inversion planners, and the bounds of `docs/shaker.md`.
+//! The constructive, shaker and inversion planners, and the bounds of `docs/maths/shaker.md`.
 
 use std::sync::LazyLock;
 

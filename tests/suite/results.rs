@@ -28,7 +28,7 @@ fn published() -> Vec<(String, Experiment, Table)> {
 }
 
 fn findings() -> String {
-    std::fs::read_to_string(path("docs/findings.md")).unwrap()
+    std::fs::read_to_string(path("docs/maths/findings.md")).unwrap()
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! Bounds for the narrowest layouts, in which wagons pass each other only two at a time.
 //!
 //! Read the wagons as one line: up the left track, through the short ones, and down the right. Each
-//! pair that is out of order must then be exchanged. `docs/guided-search.md` has the proofs.
+//! pair that is out of order must then be exchanged. `docs/maths/guided-search.md` has the proofs.
 
 use crate::puzzle::{Layout, Position, Puzzle, Wagon};
 
