@@ -69,11 +69,11 @@ impl Size {
     /// Refuses a graph whose tiles cannot be numbered. The other methods of the engine take a size
     /// that has passed.
     pub fn check(&self) -> Result<()> {
-        if self.labels > MAX_LABELS || self.tiles() > i32::MAX as u128 {
-            too_large!(
-                "the search is past the limits of {MAX_LABELS} named wagons and {} tiles, which no memory lifts",
-                i32::MAX
-            );
+        if self.labels > MAX_LABELS {
+            too_large!("a search is limited to {MAX_LABELS} named wagons, whatever the memory");
+        }
+        if self.tiles() > i32::MAX as u128 {
+            too_large!("the search has too many positions to number, whatever the memory");
         }
         Ok(())
     }

@@ -22,7 +22,7 @@ fn each_limit_is_refused_by_name() {
         ("distances -w 15 -H 5 -m 6,6,6 --engine reference".into(), "--memory"),
         ("distances --memory 100k".into(), "the limit is 100.0 KiB"),
         ("distances -w 17 --piles 17,1 --memory 1000000T".into(), "16 named wagons"),
-        ("distances -w 15 -H 5 -m 6,6,6 --memory 1000000T".into(), "tiles"),
+        ("distances -w 15 -H 5 -m 6,6,6 --memory 1000000T".into(), "too many positions"),
     ] {
         assert_refused(&arguments, 3, cause);
     }

@@ -21,8 +21,8 @@ use super::{Answer, Out};
 
 /// Analyse a grid of layouts into a table. Run again, it goes on where it stopped
 ///
-/// A range includes both ends. Each end of a headshunt's or a capacity's range is a number, w,
-/// w+K, w-K or w/K (rounded down).
+/// A range includes both ends. Each end is a number or a formula, such as w-h+1 or 2w/3, which is
+/// rounded down.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   inglenook sweep -w 2..9 -H 1..4 -s 2..4 -m 1..5 --out grid.csv
