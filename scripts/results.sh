@@ -9,7 +9,7 @@
 #   NAME      the sweep of experiments/NAME.toml
 #   verify    the second route, on the rows that it has not yet judged
 #   referee   src/referee.rs, on the diameters of up to seven wagons that it has not yet found
-#   reports   the summaries, the plots and the tables of the findings
+#   reports   the summaries, the plots, the manual's picture and the tables of the findings
 #
 # Whatever is there already is kept, so a run that was stopped goes on where it was. To compute
 # everything afresh, delete results/*.csv and target/forty.csv first. INGLENOOK, SUMMARISE and REFEREE
@@ -127,6 +127,7 @@ reports() {
     plot growth-equal growth-equal.csv --by headshunt --curve w^2/2
     plot growth-tightest growth-tightest.csv --where puzzle=inglenook --by headshunt --curve w^2
 
+    into ../docs/puzzle.svg "$inglenook" replay --from '||478|16235' --plan 'm3 p2, m1 p0' --format svg
     into ../docs/maths/findings.md with_fresh_tables ../docs/maths/findings.md
 }
 
