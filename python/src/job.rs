@@ -104,10 +104,11 @@ impl Job {
                 self.control = self.control.with_scratch(scratch).or_raise()?;
             }
             "time_limit" => self.control = self.control.with_time_limit(duration(value)?),
-            "engine" => match serde_json::from_value::<Engine>(value.extract::<String>()?.into()) {
-                Ok(engine) => self.control = self.control.with_engine(engine),
-                Err(cause) => value_error!("engine: {cause}"),
-            },
+            "engine" => {
+                let engine = value.extract::<String>()?.parse::<Engine>();
+                let engine = engine.map_err(|error| error.within(key)).or_raise()?;
+                self.control = self.control.with_engine(engine);
+            }
             _ if value.is_callable() => self.audience = Audience::Function(value.clone().unbind()),
             _ if value.is_truthy()? => self.audience = Audience::Terminal { shown: None, width: 0 },
             _ => {}

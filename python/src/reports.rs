@@ -17,7 +17,7 @@ use crate::rows;
 
 /// Tables whose rows agree with each other, and the column or formula that is shown of them.
 struct Shown {
-    tables: Vec<(String, Dataset)>,
+    tables: Vec<(String, Dataset<'static>)>,
     value: String,
 }
 
@@ -36,7 +36,7 @@ impl Shown {
         Ok(Self { tables, value })
     }
 
-    fn named(&self) -> Vec<(&str, &Dataset)> {
+    fn named(&self) -> Vec<(&str, &Dataset<'_>)> {
         self.tables.iter().map(|(name, table)| (name.as_str(), table)).collect()
     }
 }

@@ -14,7 +14,7 @@ use crate::results::from_json;
 
 /// Tables with their names, from one table, a list of them, or a dict of them. Each is a path, a
 /// list of dicts or a DataFrame. `columns` are those by which the header of a file is known.
-pub fn datasets(value: &Any, columns: &[&str]) -> PyResult<Vec<(String, Dataset)>> {
+pub fn datasets(value: &Any, columns: &[&str]) -> PyResult<Vec<(String, Dataset<'static>)>> {
     let one = |table: &Any| match table.extract::<PathBuf>() {
         Ok(path) => Dataset::read(&path, columns).or_raise(),
         Err(_) => Dataset::parse(&to_csv(table)?, columns).or_raise(),

@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use inglenook::sweep::{Experiment, Grid, Headway, Sweep, Watcher};
-use inglenook::{Error, puzzle};
+use inglenook::puzzle;
+use inglenook::sweep::{Experiment, Grid, Sweep, SweepProgress, Watcher};
 use itertools::Itertools;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
@@ -39,7 +39,7 @@ pub fn sweep<'py>(
         None => Experiment { grids: vec![Grid::default()], ..Experiment::default() },
     };
     let limits = PyDict::new(py);
-    let mut grid = toml::Table::new();
+    let mut grid = Grid::default();
     for (key, value) in keys.into_iter().flatten().filter(|(_, value)| !value.is_none()) {
         let key: String = key.extract()?;
         match key.as_str() {
@@ -51,10 +51,10 @@ pub fn sweep<'py>(
             "threads" | "memory" | "scratch" | "engine" | "progress" => {
                 limits.set_item(&key, value)?
             }
-            "starts" => drop(grid.insert("from".into(), typed(&value, &key)?.into())),
-            "goals" => drop(grid.insert("to".into(), typed(&value, &key)?.into())),
-            "no_diameter" | "by_shape" => drop(grid.insert(key, value.is_truthy()?.into())),
-            _ => drop(grid.insert(key.clone(), typed(&value, &key)?.into())),
+            "starts" => set(&mut grid, "from", &typed(&value, &key)?)?,
+            "goals" => set(&mut grid, "to", &typed(&value, &key)?)?,
+            "no_diameter" | "by_shape" => set(&mut grid, &key, &value.is_truthy()?.to_string())?,
+            _ => set(&mut grid, &key, &typed(&value, &key)?)?,
         }
     }
     if limits.contains("threads")? {
@@ -69,9 +69,7 @@ pub fn sweep<'py>(
     if limits.contains("engine")? {
         experiment.engine = None;
     }
-    if !grid.is_empty() {
-        experiment.overrule(&read_grid(&grid)?).or_raise()?;
-    }
+    experiment.overrule(&grid).or_raise()?;
 
     if dry_run {
         let mut text = Vec::new();
@@ -98,22 +96,21 @@ fn grids(layouts: &Any) -> PyResult<Vec<Grid>> {
 }
 
 fn grid_of(layout: &puzzle::Layout) -> PyResult<Grid> {
-    let mut keys = toml::Table::new();
-    let mut set =
-        |key: &str, numbers: &[usize]| keys.insert(key.into(), numbers.iter().join(",").into());
-    set("wagons", &[layout.wagons()]);
-    set(if layout.headshunt().is_some() { "sidings" } else { "piles" }, layout.sidings());
+    let mut grid = Grid::default();
+    let mut set = |key: &str, numbers: &[usize]| set(&mut grid, key, &numbers.iter().join(","));
+    set("wagons", &[layout.wagons()])?;
+    set(if layout.headshunt().is_some() { "sidings" } else { "piles" }, layout.sidings())?;
     if let Some(headshunt) = layout.headshunt() {
-        set("headshunt", &[headshunt]);
+        set("headshunt", &[headshunt])?;
     }
     if layout.has_alike() {
         let colours = layout.colours();
         if layout.clone().with_colours(colours.len()).or_raise()?.colours() != colours {
             value_error!("{layout}: a table can have alike wagons only as `colours` shares them");
         }
-        set("colours", &[colours.len()]);
+        set("colours", &[colours.len()])?;
     }
-    read_grid(&keys)
+    Ok(grid)
 }
 
 /// A value as it would be typed after its flag.
@@ -125,20 +122,14 @@ fn typed(value: &Any, key: &str) -> PyResult<String> {
     Ok(items.iter().map(|item| item.str()).collect::<PyResult<Vec<_>>>()?.iter().join(","))
 }
 
-fn read_grid(keys: &toml::Table) -> PyResult<Grid> {
-    match Experiment::parse(&keys.to_string()) {
-        Ok(mut parsed) => Ok(parsed.grids.remove(0)),
-        // The caller wrote keywords, so the line of the text would mean nothing.
-        Err(Error::BadInput(fault)) if fault.starts_with("line ") => {
-            value_error!("{}", fault.split_once(": ").map_or(&*fault, |(_, cause)| cause))
-        }
-        Err(error) => Err(error).or_raise(),
-    }
+fn set(grid: &mut Grid, keyword: &str, text: &str) -> PyResult<()> {
+    let set = Experiment::key(keyword).and_then(|key| grid.set(key, text.trim()));
+    set.and_then(|()| grid.check_one_puzzle()).map_err(|error| error.within(keyword)).or_raise()
 }
 
 impl Watcher for &Reporter {
-    fn headway(&mut self, headway: &Headway) {
-        let Headway { done, layouts, fraction, .. } = headway;
+    fn progress(&mut self, progress: &SweepProgress) {
+        let SweepProgress { done, layouts, fraction, .. } = progress;
         self.tell(json!({ "done": done, "layouts": layouts, "fraction": fraction }));
     }
 }

@@ -18,7 +18,7 @@ pub const LANES: usize = Lanes::BITS as usize;
 
 /// So many words are worked on at a time, which stay in the nearest cache.
 const BLOCK: usize = 2048;
-/// A thread takes at least so many words, which pays for waking it.
+/// A thread takes at least this many words, which pays for waking it.
 const WORDS_A_TASK: usize = 1 << 14;
 
 /// The balls of one radius about some sources.

@@ -26,9 +26,9 @@ const BYTES_A_LIST: usize = 160;
 
 /// The graph of a layout whose wagons are told apart only by their colours.
 pub struct Graph {
-    pub(super) shapes: Shapes,
-    pub(super) words: Words,
-    pub(super) hubs: Hubs,
+    pub shapes: Shapes,
+    pub words: Words,
+    pub hubs: Hubs,
     /// The wagons of each colour.
     wagons: Vec<Vec<Wagon>>,
     /// For each swap but the identity, the image of each word.
@@ -111,17 +111,17 @@ impl Graph {
     }
 
     /// How many hubs there are.
-    pub(super) fn hubs(&self) -> usize {
+    pub fn hubs(&self) -> usize {
         self.hubs.members.len() * self.words.len()
     }
 
     /// The image of each word under a swap, unless that is the identity.
     #[inline]
-    pub(super) fn table(&self, swap: u32) -> Option<&[u32]> {
+    pub fn table(&self, swap: u32) -> Option<&[u32]> {
         (swap != IDENTITY).then(|| &self.tables[swap as usize][..])
     }
 
-    pub(super) fn vertex(&self, shape: usize, word: u32) -> Vertex {
+    pub fn vertex(&self, shape: usize, word: u32) -> Vertex {
         (shape * self.words.len()) as Vertex + word
     }
 
@@ -160,12 +160,8 @@ impl Graph {
         let mut matching = vec![false; self.len()];
         let shapes = matching.par_chunks_mut(self.words.len()).enumerate();
         shapes.try_for_each(|(shape, matching)| {
-            let fits = |pattern: &&Pattern| {
-                let mut lengths = self.shapes.lengths(shape).iter().enumerate();
-                lengths
-                    .all(|(track, &it)| pattern.lengths(self.layout(), track).contains(&it.into()))
-            };
-            let fitting = patterns.iter().filter(fits).collect_vec();
+            let lengths = self.shapes.lengths(shape);
+            let fitting = patterns.iter().filter(|pattern| pattern.allows(lengths)).collect_vec();
             if fitting.iter().any(|pattern| pattern.named().next().is_none()) {
                 matching.fill(true);
             } else if !fitting.is_empty() {
@@ -183,7 +179,7 @@ impl Graph {
     }
 
     /// The vertices of each component, ascending. The loop group says that there are `count`.
-    pub(super) fn components(&self, count: usize, control: &Control) -> Result<Vec<Vec<Vertex>>> {
+    pub fn components(&self, count: usize, control: &Control) -> Result<Vec<Vec<Vertex>>> {
         let mut vertices = (0..self.len() as Vertex).collect_vec();
         if count == 1 {
             // The first search checks this, since it must reach every vertex.

@@ -10,7 +10,7 @@ use crate::error::Result;
 /// The level of a vertex that no seed leads to.
 pub const UNREACHED: u32 = u32::MAX;
 
-/// A thread takes shapes with at least so many words in all, which pays for waking it.
+/// A thread takes shapes with at least this many words in all, which pays for waking it.
 const WORDS_A_TASK: usize = 1 << 15;
 
 /// For each vertex, the least that a seed's level plus its distance from that seed comes to.

@@ -1,6 +1,6 @@
 //! Exchanging equal sidings or piles, or colours of equal size, changes no distance.
 
-use bitvec::prelude::*;
+use fixedbitset::FixedBitSet;
 use itertools::Itertools;
 use num_bigint::BigUint;
 
@@ -16,7 +16,7 @@ pub struct Orbits<'a> {
     of_tracks: Vec<Vec<usize>>,
     /// Generators, each as the image of every colour.
     of_colours: Vec<Vec<usize>>,
-    taken: BitVec,
+    taken: FixedBitSet,
 }
 
 impl<'a> Orbits<'a> {
@@ -26,13 +26,13 @@ impl<'a> Orbits<'a> {
             graph,
             of_tracks: if audit { Vec::new() } else { generators(&track_keys(graph.layout())) },
             of_colours: generators(graph.words.sizes()),
-            taken: bitvec![0; graph.len()],
+            taken: FixedBitSet::with_capacity(graph.len()),
         }
     }
 
     /// The orbit of `vertex`, with that first, unless it has been taken before.
     pub fn take(&mut self, vertex: Vertex) -> Option<Vec<Vertex>> {
-        if self.taken.replace(vertex as usize, true) {
+        if self.taken.put(vertex as usize) {
             return None;
         }
         let graph = self.graph;
@@ -47,7 +47,7 @@ impl<'a> Orbits<'a> {
             });
             let moved = self.of_tracks.iter().map(|image| move_tracks(graph, shape, &word, image));
             let images = recoloured.chain(moved);
-            orbit.extend(images.filter(|&image| !self.taken.replace(image as usize, true)));
+            orbit.extend(images.filter(|&image| !self.taken.put(image as usize)));
             done += 1;
         }
         Some(orbit)

@@ -2,9 +2,9 @@
 
 mod json;
 
-use std::{fmt, path::Path, time::Duration};
+use std::path::Path;
+use std::time::Duration;
 
-use itertools::Itertools;
 use num_bigint::BigUint;
 
 use crate::control::Control;
@@ -89,54 +89,6 @@ pub struct Record {
     pub by_shape: Option<ByShape>,
 }
 
-/// The names of a record's fields, which are the columns of a sweep's table.
-pub const FIELDS: [&str; 16] = [
-    "puzzle",
-    "wagons",
-    "s",
-    "headshunt",
-    "capacities",
-    "positions",
-    "edges",
-    "components",
-    "predicted_connected",
-    "diameter",
-    "component_diameter",
-    "diameter_at_least",
-    "upper_bound",
-    "witness_from",
-    "witness_to",
-    "status",
-];
-
-/// The value of one field.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Value {
-    /// Unknown, or it does not apply.
-    Null,
-    /// `true` or `false`.
-    Flag(bool),
-    /// An exact integer.
-    Count(BigUint),
-    /// The capacities.
-    List(Vec<usize>),
-    /// A word or a position.
-    Text(String),
-}
-
-impl fmt::Display for Value {
-    /// The value as a cell of a table.
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::Null => Ok(()),
-            Self::Flag(flag) => flag.fmt(out),
-            Self::Count(count) => count.fmt(out),
-            Self::List(list) => list.iter().format(" ").fmt(out),
-            Self::Text(text) => text.fmt(out),
-        }
-    }
-}
-
 impl Record {
     /// The record of a layout of which nothing has been computed yet.
     pub(crate) fn blank(layout: &Layout) -> Self {
@@ -177,36 +129,6 @@ impl Record {
             diameter: self.diameter(),
         };
         theory::contradiction(&self.layout, findings)
-    }
-
-    /// The values of the [`FIELDS`], in their order.
-    pub fn values(&self) -> [Value; 16] {
-        let layout = &self.layout;
-        let big = |count: &Option<BigUint>| count.clone().map_or(Value::Null, Value::Count);
-        let small = |count: Option<usize>| big(&count.map(BigUint::from));
-        let witness = |end: usize| {
-            self.longest
-                .as_ref()
-                .map_or(Value::Null, |(_, ends)| Value::Text(layout.show(&ends[end])))
-        };
-        [
-            Value::Text(layout.puzzle().to_string()),
-            small(Some(layout.wagons())),
-            small(Some(layout.tracks() - 1)),
-            small(layout.headshunt()),
-            Value::List(layout.sidings().to_vec()),
-            big(&self.positions),
-            big(&self.edges),
-            big(&self.components),
-            theory::prediction(layout).map_or(Value::Null, Value::Flag),
-            small(self.diameter()),
-            small(self.component_diameter()),
-            small(self.longest.as_ref().map(|&(moves, _)| moves)),
-            small(theory::upper_bound(layout)),
-            witness(0),
-            witness(1),
-            Value::Text(self.status.word().into()),
-        ]
     }
 }
 

@@ -12,7 +12,7 @@ use num_bigint::BigUint;
 
 pub use self::by_shape::{ByShape, Eccentricity};
 pub use self::cost::Cost;
-pub use self::listing::{MAX_ROWS, check_rows};
+pub use self::listing::{MAX_ROWS, Visit, check_rows};
 pub use self::mean::Mean;
 use crate::Setting;
 use crate::error::{Error, Result, bad_input};
@@ -54,7 +54,7 @@ impl Distances {
 pub enum At {
     /// All of them: the nearest first, and those with no way last.
     Every,
-    /// Those that need so many moves.
+    /// Those that need this many moves.
     Moves(usize),
     /// Those that need the most moves. This takes two searches.
     Worst,
@@ -100,7 +100,7 @@ impl From<Option<usize>> for At {
 pub struct Diameter {
     /// The diameter.
     pub moves: usize,
-    /// Two positions that are so many moves apart.
+    /// Two positions that are that far apart.
     pub witnesses: [Position; 2],
     /// How many components the graph has.
     pub components: u64,
@@ -115,7 +115,7 @@ pub struct Diameter {
 pub struct LowerBound {
     /// The diameter is no less than this.
     pub at_least: usize,
-    /// Two positions that are so many moves apart.
+    /// Two positions that are that far apart.
     pub witnesses: [Position; 2],
     /// The searches that had finished.
     pub evidence: Vec<Evidence>,

@@ -2,7 +2,7 @@
 //!
 //! Every move can be undone, so the neighbours of level d lie in the levels d − 1, d and d + 1, and
 //! only the last two levels are kept. A level has one sorted list for each shape. To make a shape's
-//! next list, play every move that leads to that shape, sort the results, and strike out those that
+//! next list, play every move that leads to that shape, sort the results, and drop those that
 //! are in the shape's last two lists. The shapes are independent, and the threads share them.
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -23,13 +23,13 @@ pub struct Ball<'a, K> {
     budget: &'a Budget<'a>,
     radius: usize,
     /// The level `radius`, in the order of the shapes.
-    rim: Vec<List<'a, K>>,
+    rim: Vec<Bucket<'a, K>>,
     /// The level before it.
-    inner: Vec<List<'a, K>>,
+    inner: Vec<Bucket<'a, K>>,
 }
 
 /// The keys of one shape in one level.
-pub struct List<'a, K> {
+pub struct Bucket<'a, K> {
     shape: K,
     /// Ascending, and not empty.
     pub keys: Box<[K]>,
@@ -44,6 +44,9 @@ struct Arrival<K> {
     from: usize,
     transfer: Transfer,
 }
+
+/// Says whether a bucket has what a search is looking for.
+type Sought<'a, K> = &'a (dyn Fn(&Bucket<K>) -> Result<bool> + Sync);
 
 /// How a ball's growth by one level ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -67,7 +70,7 @@ impl<'a, K: Key> Ball<'a, K> {
         for run in by_shape.chunk_by(|a, b| a.0 == b.0) {
             let _lease = budget.lease(ball.list_bytes(run.len()))?;
             let keys = run.iter().map(|&(_, key)| key.clone()).collect();
-            ball.rim.push(List { shape: run[0].0.clone(), keys, _lease });
+            ball.rim.push(Bucket { shape: run[0].0.clone(), keys, _lease });
         }
         Ok(ball)
     }
@@ -77,7 +80,7 @@ impl<'a, K: Key> Ball<'a, K> {
     }
 
     /// The positions that are exactly `radius` moves from the centre.
-    pub fn rim(&self) -> &[List<'a, K>] {
+    pub fn rim(&self) -> &[Bucket<'a, K>] {
         &self.rim
     }
 
@@ -87,13 +90,13 @@ impl<'a, K: Key> Ball<'a, K> {
     }
 
     /// Whether one of the keys of `list` is on the rim.
-    pub fn rim_meets(&self, list: &List<K>) -> bool {
+    pub fn rim_meets(&self, list: &Bucket<K>) -> bool {
         let mut on_rim = finder(keys_of(&self.rim, &list.shape));
         list.keys.iter().any(&mut on_rim)
     }
 
     /// Adds a level, but gives up as soon as one of its lists is `sought`.
-    pub fn grow(&mut self, sought: impl Fn(&List<K>) -> Result<bool> + Sync) -> Result<Growth> {
+    pub fn grow(&mut self, sought: Sought<K>) -> Result<Growth> {
         let (arrivals, _lease) = self.arrivals()?;
         self.budget.spend(self.keys_moved(&arrivals) + WORK_AN_ARRIVAL * arrivals.len())?;
         let found = AtomicBool::new(false);
@@ -141,7 +144,7 @@ impl<'a, K: Key> Ball<'a, K> {
     }
 
     /// The next level's list for the one shape that `arrivals` lead to, unless it is empty.
-    fn next_list(&self, arrivals: &[Arrival<K>]) -> Result<Option<List<'a, K>>> {
+    fn next_list(&self, arrivals: &[Arrival<K>]) -> Result<Option<Bucket<'a, K>>> {
         let shape = &arrivals[0].shape;
         let count = self.keys_moved(arrivals);
         let mut lease = self.budget.lease(self.list_bytes(count))?;
@@ -161,7 +164,7 @@ impl<'a, K: Key> Ball<'a, K> {
         }
         let keys = keys.into_boxed_slice();
         lease.shrink_to(self.list_bytes(keys.len()));
-        Ok(Some(List { shape: shape.clone(), keys, _lease: lease }))
+        Ok(Some(Bucket { shape: shape.clone(), keys, _lease: lease }))
     }
 
     fn keys_moved(&self, arrivals: &[Arrival<K>]) -> usize {
@@ -170,12 +173,12 @@ impl<'a, K: Key> Ball<'a, K> {
 
     /// A list is there twice while the threads' lists are being joined into a level.
     fn list_bytes(&self, keys: usize) -> usize {
-        2 * size_of::<List<K>>() + (keys + 2) * self.packing.key_bytes()
+        2 * size_of::<Bucket<K>>() + (keys + 2) * self.packing.key_bytes()
     }
 }
 
 /// The keys that a level has in one shape.
-fn keys_of<'a, K: Key>(level: &'a [List<K>], shape: &K) -> &'a [K] {
+fn keys_of<'a, K: Key>(level: &'a [Bucket<K>], shape: &K) -> &'a [K] {
     match level.binary_search_by(|list| list.shape.cmp(shape)) {
         Ok(number) => &level[number].keys,
         Err(_) => &[],

@@ -1,12 +1,12 @@
 //! The distance from one position to the goals, by a search from both ends.
 
+use super::automaton::Automaton;
 use super::ball::{Ball, Growth};
 use super::budget::Budget;
 use super::keys::Key;
 use super::kinds::Kinds;
 use super::packing::{Packing, with_packing};
-use super::reader::Reader;
-use super::set::Set;
+use super::set::KeySet;
 use crate::control::Control;
 use crate::error::Result;
 use crate::puzzle::{Layout, Pattern, Position};
@@ -44,8 +44,8 @@ fn meet<K: Key>(
     goals: &[Pattern],
     budget: &Budget,
 ) -> Result<Option<usize>> {
-    let _readers = budget.lease(2 * Reader::bytes(goals))?;
-    let goal_keys = Set::new(packing, goals).list("the goals", budget)?;
+    let _automata = budget.lease(2 * Automaton::bytes(goals))?;
+    let goal_keys = KeySet::new(packing, goals).list("the goals", budget)?;
     let mut thinner = Ball::new(packing, &[packing.pack(start)], budget)?;
     let mut thicker = Ball::new(packing, &goal_keys, budget)?;
     drop(goal_keys);
@@ -56,7 +56,7 @@ fn meet<K: Key>(
         if thinner.rim_len() > thicker.rim_len() {
             std::mem::swap(&mut thinner, &mut thicker);
         }
-        match thinner.grow(|list| Ok(thicker.rim_meets(list)))? {
+        match thinner.grow(&|list| Ok(thicker.rim_meets(list)))? {
             Growth::Grown => {}
             Growth::Found => return Ok(Some(thinner.radius() + 1 + thicker.radius())),
             Growth::Complete => return Ok(None),

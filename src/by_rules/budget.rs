@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use crate::control::Control;
 use crate::error::{Result, too_large};
 
-/// Finding a key of a set takes about as long as making so many by moves.
+/// Finding a key of a set takes about as long as making this many by moves.
 const WORK_AN_ITEM: usize = 50;
 
 /// Keeps count of the bytes that the threads of a search hold, and is asked before each allocation.
@@ -30,7 +30,7 @@ impl<'a> Budget<'a> {
         Self::with_allowance(control, u64::MAX)
     }
 
-    /// The same, for so much work: each unit makes one key, and sorts it among the others.
+    /// The same, for an `allowance` of work: each unit makes one key, and sorts it among the others.
     pub fn with_allowance(control: &'a Control, allowance: u64) -> Self {
         Self { control, held: 0.into(), spent: 0.into(), allowance }
     }
@@ -51,7 +51,7 @@ impl<'a> Budget<'a> {
         Ok(lease)
     }
 
-    /// Fails if so much more work is past the allowance, or the job is stopped or out of time.
+    /// Fails if that much more `work` is past the allowance, or the job is stopped or out of time.
     pub fn spend(&self, work: usize) -> Result<()> {
         if self.spent.fetch_add(work as u64, Relaxed) + work as u64 > self.allowance {
             too_large!("the search by the rules has used up its allowance");
@@ -61,7 +61,7 @@ impl<'a> Budget<'a> {
 }
 
 impl Lease<'_> {
-    /// Returns all but so many bytes.
+    /// Returns all but `bytes`.
     pub fn shrink_to(&mut self, bytes: usize) {
         let excess = self.bytes.saturating_sub(bytes as u64);
         self.held.fetch_sub(excess, Relaxed);

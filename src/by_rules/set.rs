@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 
 use num_bigint::BigUint;
 
+use super::automaton::{Automaton, Depth, Prefix};
 use super::budget::{Budget, Listed};
 use super::keys::Key;
 use super::kinds::{Kind, Kinds};
 use super::packing::Packing;
-use super::reader::{Prefix, Reach, Reader};
 use crate::control::Control;
 use crate::error::{Result, too_large};
 use crate::graph::Counts;
@@ -18,10 +18,10 @@ use crate::puzzle::{Layout, Pattern, Position};
 pub const LONG_LIST: usize = 1 << 16;
 
 /// The positions that match one of some patterns, which may name any wagons.
-pub struct Set<'a, K> {
+pub struct KeySet<'a, K> {
     packing: &'a Packing<'a, K>,
     patterns: &'a [Pattern],
-    reader: Reader<'a>,
+    automaton: Automaton<'a>,
     positions_a_key: BigUint,
 }
 
@@ -52,37 +52,37 @@ pub fn count_positions(
     {
         return Ok(counts.positions);
     }
-    // With one class, prefixes differ only in where their gaps are, and those of one reach are joined.
+    // With one class, prefixes differ only in where their gaps are, and those of one depth are joined.
     let budget = Budget::new(control);
-    let _reader = budget.lease(Reader::bytes(patterns))?;
-    let reader = Reader::new(layout, patterns, &Kinds::told_apart_by(layout, &[]));
-    let add = |layer: &mut BTreeMap<Reach, Prefix>, prefix: Option<Prefix>| {
+    let _automaton = budget.lease(Automaton::bytes(patterns))?;
+    let automaton = Automaton::new(layout, patterns, &Kinds::told_apart_by(layout, &[]));
+    let add = |layer: &mut BTreeMap<Depth, Prefix>, prefix: Option<Prefix>| {
         let Some(mut prefix) = prefix else { return };
-        if let Some(other) = layer.remove(&prefix.reach) {
+        if let Some(other) = layer.remove(&prefix.depth) {
             prefix = prefix.join(other);
         }
-        layer.insert(prefix.reach, prefix);
+        layer.insert(prefix.depth, prefix);
     };
     let mut layer = BTreeMap::new();
-    add(&mut layer, reader.start(false));
+    add(&mut layer, automaton.start(false));
     for unplaced in (1..=layout.wagons()).rev() {
         let mut next = BTreeMap::new();
         let mut leases = Vec::new();
         while let Some((_, prefix)) = layer.pop_first() {
             // For itself and the two that it makes.
             leases.push(budget.lease(3 * prefix.bytes())?);
-            add(&mut layer, reader.after_gap(&prefix));
-            add(&mut next, reader.after_wagon(&prefix, 0, unplaced));
+            add(&mut layer, automaton.after_gap(&prefix));
+            add(&mut next, automaton.after_wagon(&prefix, 0, unplaced));
         }
         layer = next;
     }
     Ok(layer.values().map(Prefix::count).sum())
 }
 
-impl<'a, K: Key> Set<'a, K> {
+impl<'a, K: Key> KeySet<'a, K> {
     pub fn new(packing: &'a Packing<K>, patterns: &'a [Pattern]) -> Self {
-        let reader = Reader::new(packing.layout(), patterns, packing.kinds());
-        Self { packing, patterns, reader, positions_a_key: packing.kinds().exchanges() }
+        let automaton = Automaton::new(packing.layout(), patterns, packing.kinds());
+        Self { packing, patterns, automaton, positions_a_key: packing.kinds().exchanges() }
     }
 
     /// Each key that stands for a position of the set, once, in ascending order. They are found as
@@ -94,14 +94,14 @@ impl<'a, K: Key> Set<'a, K> {
         let mut digit = 0;
         std::iter::from_fn(move || {
             loop {
-                let reach = walk.prefixes.last()?.reach;
-                if reach.unplaced > 0 && digit <= self.packing.kinds().len() as Kind {
+                let depth = walk.prefixes.last()?.depth;
+                if depth.unplaced > 0 && digit <= self.packing.kinds().len() as Kind {
                     digit = if walk.push(digit.checked_sub(1)) { 0 } else { digit + 1 };
                     continue;
                 }
-                let gaps = std::iter::repeat_n(None, layout.tracks() - 1 - reach.track);
+                let gaps = std::iter::repeat_n(None, layout.tracks() - 1 - depth.track);
                 let places = walk.places.iter().copied().chain(gaps);
-                let key = (reach.unplaced == 0).then(|| self.packing.key(places));
+                let key = (depth.unplaced == 0).then(|| self.packing.key(places));
                 digit = walk.pop().map_or(1, |class| class + 2);
                 if key.is_some() {
                     return key;
@@ -132,13 +132,8 @@ impl<'a, K: Key> Set<'a, K> {
     /// The positions of the set that `keys` stand for. They must ascend, and be of one shape.
     pub fn share(&self, keys: &[K], keep: usize, control: &Control) -> Result<Share<K>> {
         let mut share = Share::default();
-        let layout = self.packing.layout();
         let lengths = self.packing.lengths(&keys[0]);
-        let fits = |pattern: &&Pattern| {
-            (0..layout.tracks())
-                .all(|track| pattern.lengths(layout, track).contains(&lengths[track]))
-        };
-        let fitting: Vec<_> = self.patterns.iter().filter(fits).collect();
+        let fitting: Vec<_> = self.patterns.iter().filter(|it| it.allows(&lengths)).collect();
         if fitting.is_empty() {
             return Ok(share);
         }
@@ -196,7 +191,7 @@ impl<K> Share<K> {
 
 /// Some first places of a key, to which places are added and from which they are taken back.
 struct Walk<'a, K> {
-    set: &'a Set<'a, K>,
+    set: &'a KeySet<'a, K>,
     places: Vec<Option<Kind>>,
     /// Entry n is for the first n places.
     prefixes: Vec<Prefix>,
@@ -205,8 +200,8 @@ struct Walk<'a, K> {
 }
 
 impl<'a, K: Key> Walk<'a, K> {
-    fn new(set: &'a Set<K>, with_examples: bool) -> Self {
-        let prefixes = set.reader.start(with_examples).into_iter().collect();
+    fn new(set: &'a KeySet<K>, with_examples: bool) -> Self {
+        let prefixes = set.automaton.start(with_examples).into_iter().collect();
         Self { set, places: Vec::new(), prefixes, left: set.packing.kinds().sizes() }
     }
 
@@ -231,10 +226,10 @@ impl<'a, K: Key> Walk<'a, K> {
     fn push(&mut self, place: Option<Kind>) -> bool {
         let Some(prefix) = self.prefixes.last() else { return false };
         let longer = match place {
-            None => self.set.reader.after_gap(prefix),
+            None => self.set.automaton.after_gap(prefix),
             Some(class) if self.left[usize::from(class)] == 0 => None,
             Some(class) => {
-                self.set.reader.after_wagon(prefix, class, self.left[usize::from(class)])
+                self.set.automaton.after_wagon(prefix, class, self.left[usize::from(class)])
             }
         };
         let Some(longer) = longer else { return false };

@@ -6,25 +6,24 @@ use itertools::Itertools;
 use num_bigint::BigUint;
 use rayon::prelude::*;
 
-use super::ball::{Ball, Growth, List};
+use super::automaton::Automaton;
+use super::ball::{Ball, Bucket, Growth};
 use super::budget::{Budget, Listed};
 use super::keys::Key;
 use super::kinds::Kinds;
 use super::packing::{Packing, with_packing};
-use super::reader::Reader;
-use super::set::{LONG_LIST, Set, Share, count_positions};
-use crate::answers::check_rows;
-use crate::answers::{Distances, HARDEST};
+use super::set::{KeySet, LONG_LIST, Share, count_positions};
+use crate::answers::{Distances, HARDEST, check_rows};
 use crate::control::{Control, Progress};
 use crate::error::Result;
 use crate::puzzle::{Layout, Pattern, Position};
 
 /// The goals share one ball, while each start needs its own. So a search from the starts is the
-/// cheaper only if the goals are more than so many times their number.
+/// cheaper only if the goals are more than this many times their number.
 const GOALS_A_START: usize = 64;
 
 /// What a search found before it ended.
-struct Levels<K> {
+struct Outcome<K> {
     /// Entry d is for the starts that need d moves.
     shares: Vec<Share<K>>,
     /// Whether the other starts are proved to have no way.
@@ -45,18 +44,18 @@ pub fn distances_up_to(
     let budget = &Budget::with_allowance(control, allowance);
     let total = count_positions(layout, starts, control)?;
     // The goals may be counted while they are being listed.
-    let _readers = budget.lease(Reader::bytes(starts) + 2 * Reader::bytes(goals))?;
+    let _automata = budget.lease(Automaton::bytes(starts) + 2 * Automaton::bytes(goals))?;
     control.install(|| {
         with_packing!(layout, &kinds, |packing| {
-            let starts = Set::new(packing, starts);
-            let goals = Set::new(packing, goals);
+            let starts = KeySet::new(packing, starts);
+            let goals = KeySet::new(packing, goals);
             let search = Search { packing, starts, goals, total, most, keep: HARDEST, budget };
             Ok(search.summary(search.levels()?))
         })
     })
 }
 
-/// Visits each start that needs so many `moves`, nearest first, on a layout of any size. It plays
+/// Visits each start whose distance is in `moves`, nearest first, on a layout of any size. It plays
 /// the moves by the rules, and costs what the levels up to the last of `moves` cost.
 pub fn each_start_within(
     layout: &Layout,
@@ -66,19 +65,31 @@ pub fn each_start_within(
     control: &Control,
     mut visit: impl FnMut(&Position, usize) -> Result<()> + Send,
 ) -> Result<()> {
+    visit_within(layout, starts, goals, moves, control, &mut visit)
+}
+
+/// It is not generic, so that the search is compiled once, and not for every caller.
+fn visit_within(
+    layout: &Layout,
+    starts: &[Pattern],
+    goals: &[Pattern],
+    moves: RangeInclusive<usize>,
+    control: &Control,
+    visit: &mut (dyn FnMut(&Position, usize) -> Result<()> + Send),
+) -> Result<()> {
     layout.check_patterns(goals)?;
     let total = count_positions(layout, starts, control)?;
     // With these kinds, a key that stands for one start stands for starts alone.
     let kinds = Kinds::told_apart_by(layout, goals).split_by(layout, starts);
     let budget = &Budget::new(control);
-    let _readers = budget.lease(Reader::bytes(starts) + 2 * Reader::bytes(goals))?;
+    let _automata = budget.lease(Automaton::bytes(starts) + 2 * Automaton::bytes(goals))?;
     let most = *moves.end();
     control.install(|| {
         with_packing!(layout, &kinds, |packing| {
-            let starts = Set::new(packing, starts);
-            let goals = Set::new(packing, goals);
+            let starts = KeySet::new(packing, starts);
+            let goals = KeySet::new(packing, goals);
             let search = Search { packing, starts, goals, total, most, keep: usize::MAX, budget };
-            let Levels { shares, .. } = search.levels()?;
+            let Outcome { shares, .. } = search.levels()?;
             check_rows(
                 layout,
                 &shares.iter().skip(*moves.start()).map(|share| &share.positions).sum(),
@@ -98,8 +109,8 @@ pub fn each_start_within(
 
 struct Search<'a, K> {
     packing: &'a Packing<'a, K>,
-    starts: Set<'a, K>,
-    goals: Set<'a, K>,
+    starts: KeySet<'a, K>,
+    goals: KeySet<'a, K>,
     /// How many starts there are.
     total: BigUint,
     most: usize,
@@ -117,7 +128,7 @@ enum Fate {
 
 impl<'a, K: Key> Search<'a, K> {
     /// Lists the starts and the goals side by side, and searches from those that run out first.
-    fn levels(&self) -> Result<Levels<K>> {
+    fn levels(&self) -> Result<Outcome<K>> {
         let mut more_starts = self.starts.keys();
         let mut starts = Listed::new(self.packing.key_bytes(), self.budget);
         let mut goals = Listed::new(self.packing.key_bytes(), self.budget);
@@ -141,7 +152,7 @@ impl<'a, K: Key> Search<'a, K> {
         self.outwards_from_goals(ball)
     }
 
-    fn outwards_from_goals(&self, mut ball: Ball<K>) -> Result<Levels<K>> {
+    fn outwards_from_goals(&self, mut ball: Ball<K>) -> Result<Outcome<K>> {
         let control = self.budget.control();
         let mut shares = Vec::new();
         let mut leases = Vec::new();
@@ -155,18 +166,18 @@ impl<'a, K: Key> Search<'a, K> {
             leases.push(self.budget.lease(2 * share.first_keys.len() * self.packing.key_bytes())?);
             shares.push(share);
             if solved == self.total || ball.radius() == self.most {
-                return Ok(Levels { shares, finished: solved == self.total });
+                return Ok(Outcome { shares, finished: solved == self.total });
             }
-            if ball.grow(|_| Ok(false))? == Growth::Complete {
-                return Ok(Levels { shares, finished: true });
+            if ball.grow(&|_| Ok(false))? == Growth::Complete {
+                return Ok(Outcome { shares, finished: true });
             }
             let fraction = ball.radius() as f64 / self.most as f64;
             control.report(Progress::new(1, ball.radius(), fraction));
         }
     }
 
-    fn inwards_from_each(&self, starts: &[K]) -> Result<Levels<K>> {
-        let mut levels = Levels { shares: Vec::new(), finished: true };
+    fn inwards_from_each(&self, starts: &[K]) -> Result<Outcome<K>> {
+        let mut levels = Outcome { shares: Vec::new(), finished: true };
         for start in starts.chunks(1) {
             match self.fate(start)? {
                 Fate::Solved(moves) => {
@@ -185,7 +196,7 @@ impl<'a, K: Key> Search<'a, K> {
     }
 
     fn fate(&self, start: &[K]) -> Result<Fate> {
-        let has_goal = |list: &List<K>| {
+        let has_goal = |list: &Bucket<K>| {
             let goals = self.goals.share(&list.keys, 1, self.budget.control())?;
             Ok(!goals.first_keys.is_empty())
         };
@@ -194,7 +205,7 @@ impl<'a, K: Key> Search<'a, K> {
             return Ok(Fate::Solved(0));
         }
         while ball.radius() < self.most {
-            match ball.grow(has_goal)? {
+            match ball.grow(&has_goal)? {
                 Growth::Grown => {}
                 Growth::Found => return Ok(Fate::Solved(ball.radius() + 1)),
                 Growth::Complete => return Ok(Fate::Unreachable),
@@ -203,7 +214,7 @@ impl<'a, K: Key> Search<'a, K> {
         Ok(Fate::Beyond)
     }
 
-    fn summary(&self, Levels { mut shares, finished }: Levels<K>) -> (Distances, bool) {
+    fn summary(&self, Outcome { mut shares, finished }: Outcome<K>) -> (Distances, bool) {
         while shares.pop_if(|share| share.first_keys.is_empty()).is_some() {}
         let hardest_keys = shares.last().filter(|_| finished).map(|share| &share.first_keys);
         let hardest = hardest_keys.into_iter().flatten().flat_map(|key| self.starts.examples(key));

@@ -9,7 +9,7 @@ use itertools::Itertools;
 
 use super::options::{LayoutArgs, ScratchArgs, SearchArgs, TimeArgs};
 use super::output::{self, Format};
-use super::{Answer, Out, progress};
+use super::{Out, Reply, progress};
 
 /// Count a layout's positions, edges and components, and find its exact diameter
 ///
@@ -46,7 +46,7 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, out: Out) -> Result<Answer> {
+    pub fn run(self, out: Out) -> Result<Reply> {
         let layout = self.layout.layout()?;
         let wanted = match (self.no_diameter, self.by_shape) {
             (true, _) => Wanted::Counts,
@@ -56,7 +56,7 @@ impl Args {
         let control = self.time.limit(self.disk.apply(self.search.control())?);
         if self.dry_run {
             output::forecast(out, self.format, &forecast(&layout, wanted, &control)?, &control)?;
-            return Ok(Answer::Yes);
+            return Ok(Reply::Yes);
         }
         let checkpoint = self.checkpoint.as_deref();
         if checkpoint.is_some() && layout.has_alike() {
@@ -70,9 +70,9 @@ impl Args {
         }
         if let Some(contradiction) = record.contradiction() {
             output::note(format_args!("This contradicts the paper: {contradiction}."));
-            return Ok(Answer::No);
+            return Ok(Reply::No);
         }
-        record.limit.map_or(Ok(Answer::Yes), Err)
+        record.limit.map_or(Ok(Reply::Yes), Err)
     }
 }
 

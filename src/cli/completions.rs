@@ -4,7 +4,7 @@ use clap::CommandFactory;
 use clap_complete::Shell;
 use inglenook::Result;
 
-use super::{Answer, Command, Out};
+use super::{Command, Out, Reply};
 
 /// Write a script that lets a shell complete the commands and flags
 #[derive(clap::Args)]
@@ -17,11 +17,11 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, out: Out) -> Result<Answer> {
+    pub fn run(self, out: Out) -> Result<Reply> {
         // clap_complete panics if it cannot write, as on a closed pipe.
         let mut script = Vec::new();
         clap_complete::generate(self.shell, &mut Command::command(), "inglenook", &mut script);
         out.write_all(&script)?;
-        Ok(Answer::Yes)
+        Ok(Reply::Yes)
     }
 }

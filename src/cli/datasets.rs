@@ -8,7 +8,7 @@ use inglenook::report::Dataset;
 use itertools::Itertools;
 
 use super::output::note;
-use super::{Answer, tables};
+use super::{Reply, tables};
 
 #[derive(clap::Args)]
 pub struct DatasetArgs {
@@ -22,7 +22,7 @@ pub struct DatasetArgs {
 }
 
 pub struct Datasets {
-    tables: Vec<(String, Dataset)>,
+    tables: Vec<(String, Dataset<'static>)>,
     /// The column whose values are shown.
     pub value: String,
 }
@@ -42,15 +42,15 @@ impl Datasets {
     pub fn show(
         &self,
         show: impl FnOnce(&[(&str, &Dataset)]) -> Result<Vec<String>>,
-    ) -> Result<Answer> {
+    ) -> Result<Reply> {
         let unions = Dataset::unions(self.tables.iter().map(|(_, table)| table))?;
         unions.iter().for_each(|table| tables::report_left_out(table));
         if unions.iter().any(|table| tables::report_faults(table)) {
-            return Ok(Answer::No);
+            return Ok(Reply::No);
         }
         let named = self.tables.iter().map(|(name, table)| (name.as_str(), table)).collect_vec();
         show(&named)?.iter().for_each(|remark| note(format_args!("note: {remark}")));
         let contradicting = unions.iter().filter(|table| tables::report_contradictions(table));
-        Ok(if contradicting.count() == 0 { Answer::Yes } else { Answer::No })
+        Ok(if contradicting.count() == 0 { Reply::Yes } else { Reply::No })
     }
 }

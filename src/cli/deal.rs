@@ -9,7 +9,7 @@ use inglenook::report::{Drawing, print_cards, write_cards};
 use super::options::{LayoutArgs, SearchArgs, TimeArgs, patterns};
 use super::printing::PrintArgs;
 use super::solve::seed_or_new;
-use super::{Answer, Out, output};
+use super::{Out, Reply, output};
 
 /// Deal a deck of puzzles of a chosen difficulty
 #[derive(clap::Args)]
@@ -63,7 +63,7 @@ enum Format {
 }
 
 impl Args {
-    pub fn run(self, out: Out) -> Result<Answer> {
+    pub fn run(self, out: Out) -> Result<Reply> {
         let layout = self.layout.layout()?;
         let format = self.printing.format(self.format)?;
         let goal = (!is_random(&self.to)).then(|| layout.pattern(&self.to));
@@ -85,6 +85,6 @@ impl Args {
         }
         out.flush()?;
         deck.remark().into_iter().for_each(output::note);
-        Ok(Answer::Yes)
+        Ok(Reply::Yes)
     }
 }

@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use super::options::Capacities;
 use super::output::{self, Format};
-use super::{Answer, Out};
+use super::{Out, Reply};
 
 /// Find the most wagons that some tracks allow, or the shortest tracks for some wagons
 ///
@@ -40,7 +40,7 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, out: Out) -> Result<Answer> {
+    pub fn run(self, out: Out) -> Result<Reply> {
         let given = Description {
             wagons: self.wagons,
             headshunt: self.headshunt,
@@ -67,6 +67,6 @@ impl Args {
             (_, Format::Text) => output::fields(out, &object)?,
             (_, Format::Json) => output::json(out, &object)?,
         }
-        Ok(Answer::Yes)
+        Ok(Reply::Yes)
     }
 }

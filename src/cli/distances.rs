@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use super::options::{LayoutArgs, ScratchArgs, SearchArgs, TimeArgs, patterns};
 use super::output::{self, Format};
-use super::{Answer, Out, progress};
+use super::{Out, Reply, progress};
 
 /// Find the fewest moves from each start to the nearest goal
 #[derive(clap::Args)]
@@ -47,7 +47,7 @@ pub struct Args {
 }
 
 /// What is asked: the distances from these starts to these goals.
-struct Question {
+struct Query {
     layout: Layout,
     starts: Vec<Pattern>,
     goals: Vec<Pattern>,
@@ -55,34 +55,34 @@ struct Question {
 }
 
 impl Args {
-    pub fn run(self, out: Out) -> Result<Answer> {
+    pub fn run(self, out: Out) -> Result<Reply> {
         let layout = self.layout.layout()?;
         let starts = patterns(&layout, "--from", &self.from, Pattern::anywhere(&layout))?;
         let goals = patterns(&layout, "--to", &self.to, layout.default_goal())?;
-        let question = Question { layout, starts, goals, within: self.within };
+        let query = Query { layout, starts, goals, within: self.within };
         let control = self.time.limit(self.disk.apply(self.search.control())?);
         if self.dry_run {
-            let Question { layout, starts, goals, .. } = &question;
+            let Query { layout, starts, goals, .. } = &query;
             let lists_all = self.each && self.at.is_none();
             let forecast = if lists_all { Forecast::of_listing } else { Forecast::of_distances };
             let forecast = forecast(layout, starts, goals, &control)?;
             output::forecast(out, self.format, &forecast, &control)?;
-            return Ok(Answer::Yes);
+            return Ok(Reply::Yes);
         }
         if let Some(at) = self.at.or(self.each.then_some(At::Every)) {
-            question.print_rows(out, at, &control)?;
+            query.print_rows(out, at, &control)?;
         } else {
-            let found = progress::with_bar(control, |control| question.summary(control))?;
+            let found = progress::with_bar(control, |control| query.summary(control))?;
             match self.format {
-                Format::Json => question.print_json(out, &found)?,
-                Format::Text => question.print_text(out, &found)?,
+                Format::Json => query.print_json(out, &found)?,
+                Format::Text => query.print_text(out, &found)?,
             }
         }
-        Ok(Answer::Yes)
+        Ok(Reply::Yes)
     }
 }
 
-impl Question {
+impl Query {
     fn print_rows(&self, out: Out, at: At, control: &Control) -> Result<()> {
         let Self { layout, starts, goals, within } = self;
         // No name can hold a comma or a quote, so no cell needs quoting.

@@ -4,7 +4,7 @@ use inglenook::Result;
 use inglenook::report::{GraphFormat, export};
 
 use super::options::{Choices, LayoutArgs, SearchArgs, one_of};
-use super::{Answer, Out};
+use super::{Out, Reply};
 
 /// Write a layout's whole graph, for networkx, igraph, Graphviz or nauty
 #[derive(clap::Args)]
@@ -35,8 +35,8 @@ const FORMATS: &Choices<GraphFormat> = &[
 ];
 
 impl Args {
-    pub fn run(self, out: Out) -> Result<Answer> {
+    pub fn run(self, out: Out) -> Result<Reply> {
         export(&self.layout.layout()?, self.format, &self.means.plain_control(), out)?;
-        Ok(Answer::Yes)
+        Ok(Reply::Yes)
     }
 }

@@ -8,7 +8,7 @@ use inglenook::sweep::{Store, Table, TableFile};
 use itertools::Itertools;
 
 use super::output::note;
-use super::{Answer, Out, tables};
+use super::{Out, Reply, tables};
 
 /// Join sweep tables. Of two rows for a layout, the better stays
 #[derive(clap::Args)]
@@ -23,10 +23,10 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, out: Out) -> Result<Answer> {
+    pub fn run(self, out: Out) -> Result<Reply> {
         let refuse = || {
             note("Nothing was written.");
-            Ok(Answer::No)
+            Ok(Reply::No)
         };
         let paths = expand_wildcards(&self.tables);
         Table::check_files(&paths.iter().chain(&self.out).collect_vec())?;
@@ -55,7 +55,7 @@ impl Args {
 }
 
 /// A title speaks of its own file, and so stays there.
-fn summarise(union: &Table, titles: &[Vec<u8>]) -> Answer {
+fn summarise(union: &Table, titles: &[Vec<u8>]) -> Reply {
     for title in titles.iter().unique().filter(|title| !union.titles().contains(title)) {
         note(format_args!("not copied: the title {:?}", String::from_utf8_lossy(title)));
     }

@@ -78,7 +78,7 @@ struct Shared {
 }
 
 /// How a command that ran to its end answered.
-enum Answer {
+enum Reply {
     Yes,
     /// There is no plan, a plan is illegal, or a result contradicts a theorem or another table.
     No,
@@ -106,7 +106,7 @@ impl Command {
         }
     }
 
-    fn run(self, out: Out) -> Result<Answer> {
+    fn run(self, out: Out) -> Result<Reply> {
         match self {
             Self::Reproduce(args) => args.run(out),
             Self::Analyze { args, .. } => args.run(out),
@@ -162,7 +162,7 @@ fn let_rank_0_speak_first() {
     }
 }
 
-fn execute(command: Command, path: Option<PathBuf>) -> Result<Answer> {
+fn execute(command: Command, path: Option<PathBuf>) -> Result<Reply> {
     if ranks::is_silent() {
         return command.run(&mut io::sink());
     }
@@ -187,7 +187,7 @@ fn execute(command: Command, path: Option<PathBuf>) -> Result<Answer> {
     answer
 }
 
-fn run_buffered(command: Command, out: impl Write + Send) -> Result<Answer> {
+fn run_buffered(command: Command, out: impl Write + Send) -> Result<Reply> {
     let mut out = BufWriter::with_capacity(1 << 16, out);
     let answer = command.run(&mut out).and_then(|answer| signals::check().map(|()| answer));
     // A record that could not be written matters more than the limit that it tells of.
@@ -199,10 +199,10 @@ fn run_buffered(command: Command, out: impl Write + Send) -> Result<Answer> {
     }
 }
 
-fn exit_code(answer: Result<Answer>) -> u8 {
+fn exit_code(answer: Result<Reply>) -> u8 {
     match answer {
-        Ok(Answer::Yes) => 0,
-        Ok(Answer::No) => 1,
+        Ok(Reply::Yes) => 0,
+        Ok(Reply::No) => 1,
         Err(error) if error.is_closed_pipe() => 0,
         Err(error) => {
             output::note(format_args!("error: {error}"));

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use inglenook::Result;
 use inglenook::report::{Curve, Plot, Size};
 
-use super::Answer;
+use super::Reply;
 use super::datasets::DatasetArgs;
 
 /// Draw the largest value of one column of tables against another
@@ -56,7 +56,7 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self) -> Result<Answer> {
+    pub fn run(self) -> Result<Reply> {
         let datasets = self.data.read(&self.x, self.y.as_deref())?;
         let plot = Plot {
             x: self.x,

@@ -11,7 +11,7 @@ use inglenook::{Control, Error, Result};
 
 use super::options::{LayoutArgs, patterns};
 use super::printing::PrintArgs;
-use super::{Answer, Out, output};
+use super::{Out, Reply, output};
 
 /// Play a plan by the rules alone, and say where it ends
 #[derive(clap::Args)]
@@ -62,7 +62,7 @@ enum Format {
 }
 
 impl Args {
-    pub fn run(self, out: Out) -> Result<Answer> {
+    pub fn run(self, out: Out) -> Result<Reply> {
         let format = self.printing.format(self.format)?;
         let layout = self.layout.layout_for_start("--from", &self.from)?;
         let goals = patterns(&layout, "--to", &self.to, Pattern::anywhere(&layout))?;
@@ -73,7 +73,7 @@ impl Args {
             Err(derailment) => {
                 let before = layout.show(&derailment.reached);
                 output::note(format_args!("{derailment}\nthe position before it is {before}"));
-                return Ok(Answer::No);
+                return Ok(Reply::No);
             }
         };
         let drawing = || {
@@ -92,10 +92,10 @@ impl Args {
             Format::Pdf => drawing()?.write_pdf(self.printing.paper(), &Control::default(), out)?,
         }
         if goals.iter().any(|goal| goal.matches(&end)) {
-            return Ok(Answer::Yes);
+            return Ok(Reply::Yes);
         }
         output::note(format_args!("the plan is legal, but misses the goal: it ends at {end}"));
-        Ok(Answer::No)
+        Ok(Reply::No)
     }
 
     fn read_plan(&self) -> Result<Plan> {

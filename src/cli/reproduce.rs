@@ -8,7 +8,7 @@ use serde_json::json;
 
 use super::options::SearchArgs;
 use super::output::{self, Format};
-use super::{Answer, Out};
+use super::{Out, Reply};
 
 /// Compute the paper's results afresh, print the verdicts, and write the tables
 ///
@@ -28,7 +28,7 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, out: Out) -> Result<Answer> {
+    pub fn run(self, out: Out) -> Result<Reply> {
         // A folder that cannot be made should not cost the whole computation.
         std::fs::create_dir_all(&self.out).map_err(Error::file(&self.out))?;
         let results = reproduce(&self.search.control())?;
@@ -47,7 +47,7 @@ impl Args {
             results.files.len(),
             self.out.display()
         ));
-        Ok(if results.ledger.surprises().next().is_none() { Answer::Yes } else { Answer::No })
+        Ok(if results.ledger.surprises().next().is_none() { Reply::Yes } else { Reply::No })
     }
 }
 

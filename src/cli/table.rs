@@ -4,7 +4,7 @@ use inglenook::Result;
 use inglenook::report::Tabulation;
 
 use super::datasets::DatasetArgs;
-use super::{Answer, Out};
+use super::{Out, Reply};
 
 #[derive(Clone, Copy, Default, clap::ValueEnum)]
 enum Format {
@@ -49,7 +49,7 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, out: Out) -> Result<Answer> {
+    pub fn run(self, out: Out) -> Result<Reply> {
         let datasets = self.data.read(&self.columns, self.value.as_deref())?;
         let tabulation = Tabulation {
             rows: self.rows,

@@ -3,10 +3,10 @@
 use std::fmt::Display;
 
 use inglenook::analysis::Status;
-use inglenook::sweep::{Answer as Found, Row, Table};
+use inglenook::sweep::{Answer, Row, Table};
 use itertools::Itertools;
 
-use super::Answer;
+use super::Reply;
 use super::output::note;
 
 /// How many remarks of one kind are printed.
@@ -53,7 +53,7 @@ pub fn report_contradictions(table: &Table) -> bool {
 }
 
 /// Counts each status among `rows`, and holds the whole table against the paper.
-pub fn summarise<'a>(table: &Table, rows: impl Iterator<Item = &'a Row>) -> Answer {
+pub fn summarise<'a>(table: &Table, rows: impl Iterator<Item = &'a Row>) -> Reply {
     let statuses = rows.map(Row::status).counts();
     let each = Status::ALL
         .iter()
@@ -61,8 +61,8 @@ pub fn summarise<'a>(table: &Table, rows: impl Iterator<Item = &'a Row>) -> Answ
         .map(|status| format!("{} {}", statuses.get(status).unwrap_or(&0), status.word()));
     note(format_args!("{}: {}.", counted(statuses.values().sum(), "layout"), each.format(", ")));
     let lacks_count = |row: &&Row| match row.answer() {
-        Found::WorstCase(case) => row.status() == Status::Exact && case.unreachable.is_none(),
-        Found::Graph(_) => false,
+        Answer::WorstCase(case) => row.status() == Status::Exact && case.unreachable.is_none(),
+        Answer::Graph(_) => false,
     };
     if let rounded @ 1.. = table.rows().filter(lacks_count).count() {
         note(format_args!(
@@ -72,8 +72,8 @@ pub fn summarise<'a>(table: &Table, rows: impl Iterator<Item = &'a Row>) -> Answ
     }
     let faulty = report_faults(table);
     if report_contradictions(table) {
-        return Answer::No;
+        return Reply::No;
     }
     note("No row contradicts Theorem 1, Lemma 2 or a bound.");
-    if faulty { Answer::No } else { Answer::Yes }
+    if faulty { Reply::No } else { Reply::Yes }
 }

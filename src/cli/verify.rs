@@ -17,7 +17,7 @@ use super::options::{ScratchArgs, SearchArgs, TimeArgs};
 use super::output::note;
 use super::progress::{Bar, describe};
 use super::tables::{self, counted};
-use super::{Answer, Out};
+use super::{Out, Reply};
 
 /// Check the exact rows of sweep tables by a second route
 ///
@@ -46,7 +46,7 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(mut self, out: Out) -> Result<Answer> {
+    pub fn run(mut self, out: Out) -> Result<Reply> {
         self.tables = expand_wildcards(&self.tables);
         let control = self.time.limit(self.disk.apply(self.search.control())?);
         let bytes =
@@ -58,7 +58,7 @@ impl Args {
         let control = control.with_memory(left);
         if self.dry_run {
             write_forecasts(rows, &control, out)?;
-            return Ok(Answer::Yes);
+            return Ok(Reply::Yes);
         }
         let exact = rows.iter().filter(|row| row.status() == Status::Exact).count();
 
@@ -92,7 +92,7 @@ impl Args {
         tables.iter().for_each(tables::report_left_out);
         summarise(&verdicts, rows.len() - exact);
         let is_wrong = verdicts.contains(&Verdict::Wrong) || disagreeing > 0;
-        Ok(if is_wrong { Answer::No } else { Answer::Yes })
+        Ok(if is_wrong { Reply::No } else { Reply::Yes })
     }
 
     fn selected<'a>(&self, tables: &'a [Table]) -> Result<Vec<&'a Row>> {

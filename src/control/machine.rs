@@ -36,7 +36,7 @@ fn cores_of_machine() -> Option<usize> {
 }
 
 /// This process's share of what the machine has free, or its control groups, or its Slurm job,
-/// whichever is least. At least so many `ranks` share it. A system that does not tell sets no limit.
+/// whichever is least. At least the `ranks` share it. A system that does not tell sets no limit.
 pub fn free_memory(ranks: usize) -> u64 {
     let copies = copies().max(ranks) as u64;
     let free = [system::available_memory(), Groups::of_this_process().free_memory()];
@@ -49,7 +49,7 @@ pub fn memory_at_hand() -> u64 {
     free_memory(1).min(Addresses::left().map_or(u64::MAX, |Addresses(left)| left))
 }
 
-/// The share of one of so many `copies`. Slurm counts in MiB, and 0 means the whole node.
+/// The share of one of the `copies`. Slurm counts in MiB, and 0 means the whole node.
 fn slurm_memory(copies: u64) -> Option<u64> {
     let given = |variable| number(variable).filter(|&value| value > 0).map(|value| value as u64);
     let of_node = given("SLURM_MEM_PER_NODE").map(|mebibytes| mebibytes / copies);
@@ -87,7 +87,7 @@ impl Addresses {
         ((self.0 / 2 / ADDRESSES_A_THREAD).saturating_sub(1) / 2).max(1) as usize
     }
 
-    /// The memory that a job with so many threads can count on. A list that grows takes addresses
+    /// The memory that a job with `threads` threads can count on. A list that grows takes addresses
     /// before it fills them, so a quarter is kept back.
     pub fn memory(self, threads: usize) -> u64 {
         let for_threads = ((2 * threads as u64 + 1) * ADDRESSES_A_THREAD).min(self.0 / 2);

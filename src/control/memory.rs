@@ -10,7 +10,7 @@ const BASE: u64 = 16 << 20;
 const BASE_FOR_THREADS: u64 = 4 << 20;
 /// The pages that a thread touches in its stack and its allocator's arena.
 const BYTES_A_THREAD: u64 = 128 << 10;
-/// One part in so many of a limit is for more threads, and for the allocator's gaps.
+/// One part in this many of a limit is for more threads, and for the allocator's gaps.
 const SLACK: u64 = 64;
 
 /// What a process that is held to `limit` has for its job. It does not depend on the threads, since

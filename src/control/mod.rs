@@ -5,6 +5,7 @@ mod machine;
 mod memory;
 mod scratch;
 
+use std::str::FromStr;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
@@ -13,7 +14,8 @@ use bytesize::ByteSize;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use self::machine::Addresses;
-pub use self::memory::{check_free_memory, parse_memory};
+pub(crate) use self::memory::check_free_memory;
+pub use self::memory::parse_memory;
 pub(crate) use self::scratch::Disk;
 pub use self::scratch::Scratch;
 use self::scratch::Usage;
@@ -25,14 +27,25 @@ use crate::setting::Setting::{Memory, Threads};
 pub const MAX_THREADS: usize = 4096;
 
 /// Which search does the work. Both give the same numbers, though not the same witnesses.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Engine {
     /// The bit-parallel search.
     #[default]
     Fast,
     /// The textbook search, written from the paper's definitions.
     Reference,
+}
+
+impl FromStr for Engine {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        Ok(match &*text.to_lowercase() {
+            "fast" => Self::Fast,
+            "reference" => Self::Reference,
+            _ => bad_input!("{text:?} is not fast or reference"),
+        })
+    }
 }
 
 /// How far a search has come, reported after each level.
@@ -81,7 +94,7 @@ pub struct Control {
     pool: Arc<OnceLock<ThreadPool>>,
     /// The limit on memory. Finding the default takes a while, so that waits until it is needed.
     limit: Arc<OnceLock<u64>>,
-    bounds: Bounds,
+    scope: Scope,
     addresses: Option<Addresses>,
     usage: Usage,
     time_limit: Option<(Instant, Duration)>,
@@ -91,7 +104,7 @@ pub struct Control {
 
 /// What the limit on memory applies to.
 #[derive(Clone, Copy)]
-enum Bounds {
+enum Scope {
     Job,
     Process,
     /// The process, of which this job has a part, and other jobs the rest.
@@ -111,7 +124,7 @@ impl Default for Control {
             threads: machine::cores().min(MAX_THREADS),
             pool: Arc::default(),
             limit: Arc::default(),
-            bounds: Bounds::Job,
+            scope: Scope::Job,
             addresses: Addresses::left(),
             usage: Usage::default(),
             time_limit: None,
@@ -144,12 +157,12 @@ impl Control {
     /// Holds a job to this many bytes of its own. A search keeps the rest in [`Scratch`] space.
     #[must_use]
     pub fn with_memory(self, bytes: u64) -> Self {
-        if !matches!(self.bounds, Bounds::Job) && bytes <= self.memory() {
+        if !matches!(self.scope, Scope::Job) && bytes <= self.memory() {
             // This is a part of a larger job, so a refusal must still state the need of the whole.
             let rest = self.held_by_others() + (self.memory() - bytes);
-            return Self { bounds: Bounds::Part { bytes, rest }, ..self };
+            return Self { scope: Scope::Part { bytes, rest }, ..self };
         }
-        Self { limit: Arc::new(bytes.into()), bounds: Bounds::Job, ..self }
+        Self { limit: Arc::new(bytes.into()), scope: Scope::Job, ..self }
     }
 
     /// For a program that does nothing else: holds the whole process to this many bytes, or to the
@@ -157,7 +170,7 @@ impl Control {
     #[must_use]
     pub fn with_process_memory(self, bytes: Option<u64>) -> Self {
         let limit = Arc::new(bytes.map_or_else(OnceLock::new, OnceLock::from));
-        Self { limit, bounds: Bounds::Process, ..self }
+        Self { limit, scope: Scope::Process, ..self }
     }
 
     /// Gives up when this much time has passed, counted from now.
@@ -195,7 +208,7 @@ impl Control {
     }
 
     /// Refuses a `job` that cannot be shared, if there are ranks to share it with.
-    pub fn check_alone(&self, job: &str) -> Result<()> {
+    pub(crate) fn check_alone(&self, job: &str) -> Result<()> {
         if self.cluster.size() > 1 {
             bad_input!("{job} runs in one process, and cannot be shared among ranks");
         }
@@ -208,7 +221,7 @@ impl Control {
         if let Some(addresses) = self.addresses {
             threads = threads.min(addresses.threads());
         }
-        if !matches!(self.bounds, Bounds::Job) && threads > memory::threads_within(0) {
+        if !matches!(self.scope, Scope::Job) && threads > memory::threads_within(0) {
             threads = threads.min(memory::threads_within(self.given_limit()));
         }
         threads
@@ -221,26 +234,26 @@ impl Control {
 
     /// How many bytes the job may allocate.
     pub fn memory(&self) -> u64 {
-        match self.bounds {
-            Bounds::Job => self.memory_limit(),
-            Bounds::Process => {
+        match self.scope {
+            Scope::Job => self.memory_limit(),
+            Scope::Process => {
                 memory::left_for_job(self.memory_limit()).saturating_sub(self.held_by_others())
             }
-            Bounds::Part { bytes, .. } => bytes,
+            Scope::Part { bytes, .. } => bytes,
         }
     }
 
     /// The bytes of the process that are neither its base nor this job's.
     fn held_by_others(&self) -> u64 {
-        match self.bounds {
-            Bounds::Job => 0,
-            Bounds::Process => self.cluster.bytes_for_link(),
-            Bounds::Part { rest, .. } => rest,
+        match self.scope {
+            Scope::Job => 0,
+            Scope::Process => self.cluster.bytes_for_link(),
+            Scope::Part { rest, .. } => rest,
         }
     }
 
     /// The limit as its user knows it, which may cover more than the job.
-    pub fn memory_limit(&self) -> u64 {
+    pub(crate) fn memory_limit(&self) -> u64 {
         let allowed = self.addresses.map_or(u64::MAX, |left| left.memory(self.threads()));
         self.given_limit().min(allowed)
     }
@@ -249,10 +262,10 @@ impl Control {
         *self.limit.get_or_init(|| machine::free_memory(self.cluster.on_this_machine()) / 10 * 9)
     }
 
-    /// The limit that would let the job allocate so many bytes. This is the need to tell a user.
-    pub fn limit_for(&self, bytes: u128) -> u128 {
-        match self.bounds {
-            Bounds::Job => bytes,
+    /// The limit that would let the job allocate `bytes`. This is the need to tell a user.
+    pub(crate) fn limit_for(&self, bytes: u128) -> u128 {
+        match self.scope {
+            Scope::Job => bytes,
             _ => memory::limit_for_job(bytes.saturating_add(self.held_by_others().into())),
         }
     }
@@ -263,7 +276,7 @@ impl Control {
     }
 
     /// The limit on memory and how to lift it, for the end of a refusal.
-    pub fn describe_memory_limit(&self) -> String {
+    pub(crate) fn describe_memory_limit(&self) -> String {
         let limit = ByteSize(self.memory_limit());
         if limit.0 < self.given_limit() {
             format!("the limit is {limit}, which is what ulimit leaves")
@@ -297,7 +310,7 @@ impl Control {
     }
 
     /// Tells the watcher, if there is one.
-    pub fn report(&self, progress: Progress) {
+    pub(crate) fn report(&self, progress: Progress) {
         if let Some(watcher) = &self.watcher {
             watcher(progress);
         }
@@ -305,14 +318,26 @@ impl Control {
 
     /// Runs `work` so that rayon's parallel iterators inside it use this job's threads.
     pub fn install<T: Send>(&self, work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
+        // Behind `dyn`, the pool's machinery is compiled once, and not for every caller.
+        let (mut work, mut outcome) = (Some(work), None);
+        let once: &mut (dyn FnMut() + Send) = &mut || outcome = work.take().map(|work| work());
+        self.pool()?.install(once);
+        outcome.expect("the work has been done")
+    }
+
+    /// The job's threads, which are started when they are first needed.
+    pub(crate) fn pool(&self) -> Result<&ThreadPool> {
         if let Some(pool) = self.pool.get() {
-            return pool.install(work);
+            return Ok(pool);
         }
         match ThreadPoolBuilder::new().num_threads(self.threads()).build() {
-            Ok(pool) => self.pool.get_or_init(|| pool).install(work),
-            Err(cause) => {
-                too_large!("cannot start {} threads ({cause}); lower {Threads}", self.threads())
-            }
+            Ok(pool) => Ok(self.pool.get_or_init(|| pool)),
+            Err(cause) => Err(cannot_start(self.threads(), cause)),
         }
     }
+}
+
+/// The refusal of a job for which the system will not start that many `threads`.
+pub(crate) fn cannot_start(threads: usize, cause: impl std::fmt::Display) -> Error {
+    Error::TooLarge(format!("cannot start {threads} threads ({cause}); lower {Threads}"))
 }

@@ -45,7 +45,7 @@ pub(crate) struct Disk {
 }
 
 impl Disk {
-    /// The free space that gives so many bytes of room, as a user is told it.
+    /// The free space that gives `bytes` of room, as a user is told it.
     pub fn need(bytes: u128) -> String {
         memory::rounded_up(bytes.div_ceil(9) * 10)
     }
@@ -117,7 +117,7 @@ impl Control {
         }
     }
 
-    /// Refuses to write so many more `bytes` to a disk that nobody has named.
+    /// Refuses to write `bytes` more to a disk that nobody has named.
     pub(crate) fn check_written(&self, bytes: u128) -> Result<()> {
         let total = bytes + u128::from(self.usage.written.load(Relaxed));
         if self.usage.scratch == Scratch::Usual && total > MOST_WRITTEN_UNASKED.into() {

@@ -78,7 +78,7 @@ impl LoopGroup {
 
     /// At most how many steps [`new`](Self::new) takes: for each move from each shape, a step for
     /// each wagon and a few for each track. Refuses a layout with too many shapes.
-    pub fn work(layout: &Layout) -> Result<u64> {
+    pub(crate) fn work(layout: &Layout) -> Result<u64> {
         let (w, tracks) = (layout.wagons(), layout.tracks());
         let spaces = layout.capacities().iter().sum::<usize>() - w;
         let moves = match layout.puzzle() {
@@ -95,7 +95,7 @@ impl LoopGroup {
     }
 
     /// Whether [`new`](Self::new) is sure to take well under a second.
-    pub fn is_quick(layout: &Layout) -> bool {
+    pub(crate) fn is_quick(layout: &Layout) -> bool {
         Self::work(layout).is_ok_and(|work| work <= QUICK_WORK)
     }
 

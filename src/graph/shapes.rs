@@ -109,7 +109,7 @@ impl Shapes {
         lengths.into_iter().enumerate().map(|(track, it)| self.term(track, it, &mut left)).sum()
     }
 
-    /// What a track's length adds to the number of a shape, in which so many wagons are `left` for
+    /// What a track's length adds to the number of a shape, in which `left` wagons are left for
     /// it and the later tracks. An empty track adds nothing.
     #[inline(always)]
     fn term(&self, track: usize, length: usize, left: &mut usize) -> usize {
@@ -244,8 +244,8 @@ impl Shapes {
         self.moves_of_at_most(usize::MAX, shape)
     }
 
-    /// Those of the [`moves`](Self::moves) that shift no more than so many wagons.
-    pub fn moves_of_at_most(&self, wagons: usize, shape: usize) -> Vec<(usize, Swap)> {
+    /// Those of the [`moves`](Self::moves) that shift no more than `wagons` wagons.
+    pub(crate) fn moves_of_at_most(&self, wagons: usize, shape: usize) -> Vec<(usize, Swap)> {
         let mut moves = Vec::with_capacity(2 * self.line.len());
         self.each_move(wagons, shape, |_, next, swap| moves.push((next, swap)));
         moves

@@ -6,7 +6,7 @@
 
 use super::position_map::{PositionMap, position_map};
 use super::steps::weight;
-use crate::by_rules::{Kinds, Set, with_packing};
+use crate::by_rules::{KeySet, Kinds, with_packing};
 use crate::control::Control;
 use crate::error::Result;
 use crate::puzzle::{Layout, Pattern, Position};
@@ -64,7 +64,7 @@ impl Perimeter {
         self.distances.allow(bytes);
         let Some(radius) = self.levels.len().checked_sub(1) else {
             with_packing!(layout, kinds, |packing| {
-                let goals = Set::new(packing, goals);
+                let goals = KeySet::new(packing, goals);
                 self.list_goals(layout, goals.keys().map(|goal| packing.unpack(&goal)));
             });
             return Ok(());

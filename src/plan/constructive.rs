@@ -3,7 +3,7 @@
 
 use itertools::Itertools;
 
-use super::piles::{Card, Piles};
+use super::piles::{Face, Piles};
 use crate::control::Control;
 use crate::error::Result;
 
@@ -54,8 +54,8 @@ pub fn settle(start: &mut Piles, goal: &mut Piles, pile: usize) {
 }
 
 /// The paper's first stage: gets `card` into `pile`. Gives its height there.
-fn fetch(piles: &mut Piles, card: Card, pile: usize) -> usize {
-    let highest = |cards: &[Card]| cards.iter().rposition(|&other| other == card);
+fn fetch(piles: &mut Piles, card: Face, pile: usize) -> usize {
+    let highest = |cards: &[Face]| cards.iter().rposition(|&other| other == card);
     if let Some(height) = highest(&piles.cards()[pile]) {
         return height;
     }

@@ -18,7 +18,7 @@ use super::notation::Plan;
 use super::problems::{Problems, Verdict};
 use super::sample::Sampler;
 use crate::Setting;
-use crate::by_rules::{Kinds, Set, with_packing};
+use crate::by_rules::{KeySet, Kinds, with_packing};
 use crate::control::Control;
 use crate::error::{Error, Result, bad_input, too_large};
 use crate::puzzle::{self, Layout, Pattern, Position};
@@ -28,7 +28,7 @@ use crate::search::{self, At, Guide};
 pub const MAX_DECK: usize = 1_000_000;
 /// With no more starts than this, it goes through them all at once.
 const FEW: u32 = 20_000;
-/// Drawing is given up when it has missed so many times for each hit, and a few times more.
+/// Drawing is given up when it has missed this many times for each hit, and a few times more.
 const MISSES: usize = 100;
 
 /// Puzzles, each with the fewest moves that it needs. They are different: it is not enough that
@@ -334,7 +334,7 @@ impl Dealer<'_> {
         let mut guide = Guide::new(self.layout, self.goals, self.control)?;
         let mut hand = Hand::new();
         with_packing!(self.layout, &self.kinds, |packing| {
-            for key in Set::new(packing, self.starts).keys() {
+            for key in KeySet::new(packing, self.starts).keys() {
                 self.control.check()?;
                 let start = packing.unpack(&key);
                 self.offer(&mut hand, &start, || self.grade(&mut guide, &start))?;
@@ -343,7 +343,7 @@ impl Dealer<'_> {
         Ok(hand)
     }
 
-    /// Goes through the starts that a whole search finds to need so many moves, unless they are
+    /// Goes through the starts that a whole search finds to need the `moves`, unless they are
     /// more than all the `different` ones.
     fn list(&self, different: &BigUint) -> Result<Hand> {
         let Self { layout, starts, goals, control, .. } = *self;

@@ -22,7 +22,7 @@ use crate::control::Control;
 use crate::error::Result;
 use crate::puzzle::{Layout, Pattern, Position, Set, Wagon, Word};
 
-/// The deck ends when so many draws in a row have given no new card.
+/// The deck ends when this many draws in a row have given no new card.
 const MISSES: usize = 20_000;
 /// The most searches that are kept, where alike wagons make trains of several sorts.
 const SOLVERS: usize = 32;

@@ -15,9 +15,9 @@ use crate::puzzle::{Description, Layout, Pattern};
 use crate::setting::Setting;
 use crate::sheet::{Line, Sheet, io_error};
 
-/// A table in memory takes at most so many bytes for each byte of its file,
+/// A table in memory takes at most this many bytes for each byte of its file,
 const BYTES_A_BYTE: u128 = 8;
-/// and so many for each line, and each cell.
+/// and this many for each line, and each cell.
 const BYTES_A_LINE: u128 = 400;
 const BYTES_A_CELL: u128 = 24;
 

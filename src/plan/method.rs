@@ -59,7 +59,7 @@ impl Method {
         }
     }
 
-    /// The most bytes that a general planner takes, for a union of so many goals.
+    /// The most bytes that a general planner takes, for a union of `goals` patterns.
     pub fn memory_needed(self, layout: &Layout, goals: usize) -> Option<u128> {
         // A card move is logged in a list that may have doubled, and then becomes a `Move`.
         let making = 2 * size_of::<[u16; 2]>() + size_of::<Move>();

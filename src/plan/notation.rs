@@ -8,6 +8,7 @@ use itertools::Itertools;
 use crate::control::check_free_memory;
 use crate::error::{Error, Result, bad_input, too_large};
 use crate::puzzle::Move;
+use crate::sheet;
 
 /// The most that [`Plan::read`] reads. No planner writes as much.
 pub const MAX_PLAN_BYTES: u64 = 1 << 30;
@@ -39,8 +40,8 @@ impl Plan {
             too_large!("{}: a plan may take at most {}", name.display(), ByteSize(MAX_PLAN_BYTES));
         }
         check_free_memory(3 * bytes.len() as u128, "the plan")?;
-        let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
-        text.parse().map_err(|error: Error| error.within(name.display()))
+        let text = sheet::decode(&bytes);
+        String::from_utf8_lossy(&text).parse().map_err(|error: Error| error.within(name.display()))
     }
 }
 

@@ -28,7 +28,7 @@ pub struct Solution {
 }
 
 #[derive(Serialize)]
-struct Record<'a> {
+struct Json<'a> {
     method: &'static str,
     from: String,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -71,7 +71,7 @@ impl Outcome {
         plans: Option<&BigUint>,
     ) -> impl Serialize + use<'a> {
         let solution = self.solution();
-        Record {
+        Json {
             method: method.name(),
             from: start.to_string(),
             to: goal.map(Pattern::to_string),

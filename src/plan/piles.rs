@@ -13,12 +13,12 @@ use crate::puzzle::{Layout, Move, Pattern, Position, Puzzle, Wagon, Word};
 
 /// A card's face. Wagons that the goal does not ask for are blank, and those that are alike have
 /// one face. Of cards with one face, any will do for another.
-pub type Card = Option<Wagon>;
+pub type Face = Option<Wagon>;
 
 /// Piles of cards, and the moves that have been made on them.
 pub struct Piles {
     /// The cards that are not frozen, from the bottom.
-    cards: Vec<Vec<Card>>,
+    cards: Vec<Vec<Face>>,
     /// The places that are in use and not frozen.
     capacities: Vec<usize>,
     moves: Vec<[u16; 2]>,
@@ -46,17 +46,17 @@ pub fn plan_on_piles(
 }
 
 /// The card that a word of a goal asks for.
-pub fn face(word: Word) -> Card {
+pub fn face(word: Word) -> Face {
     word.wagon().or(word.kind())
 }
 
 /// A position, with a face for each wagon.
-pub fn as_cards(position: &Position, face: impl Fn(Wagon) -> Card) -> Vec<Vec<Card>> {
+pub fn as_cards(position: &Position, face: impl Fn(Wagon) -> Face) -> Vec<Vec<Face>> {
     position.stacks().iter().map(|stack| stack.iter().map(|&wagon| face(wagon)).collect()).collect()
 }
 
 /// One way to meet `goal`, with about as many cards on each track as `near` has.
-pub fn lay_out(layout: &Layout, goal: &Pattern, near: &Position) -> Vec<Vec<Card>> {
+pub fn lay_out(layout: &Layout, goal: &Pattern, near: &Position) -> Vec<Vec<Face>> {
     let allowed = (0..layout.tracks()).map(|track| goal.lengths(layout, track)).collect_vec();
     let mut extras = vec![0; layout.tracks()];
     let mut loose = layout.wagons() - allowed.iter().map(|lengths| lengths.start()).sum::<usize>();
@@ -82,8 +82,8 @@ pub fn lay_out(layout: &Layout, goal: &Pattern, near: &Position) -> Vec<Vec<Card
 /// The moves of `layout` that lead from one arrangement of cards to another.
 pub fn join(
     layout: &Layout,
-    start: Vec<Vec<Card>>,
-    goal: Vec<Vec<Card>>,
+    start: Vec<Vec<Face>>,
+    goal: Vec<Vec<Face>>,
     control: &Control,
     planner: impl FnOnce(&mut Piles, &mut Piles) -> Result<()>,
 ) -> Result<Vec<Move>> {
@@ -114,7 +114,7 @@ pub fn join(
 
 impl Piles {
     /// A full headshunt is relieved of one wagon at once.
-    fn new(layout: &Layout, cards: Vec<Vec<Card>>) -> Self {
+    fn new(layout: &Layout, cards: Vec<Vec<Face>>) -> Self {
         let mut piles = Self { cards, capacities: layout.capacities().to_vec(), moves: Vec::new() };
         if let Some(headshunt) = layout.headshunt() {
             piles.dig(0, headshunt - 1, |_| 0);
@@ -124,7 +124,7 @@ impl Piles {
     }
 
     /// The cards of each pile that are not frozen.
-    pub fn cards(&self) -> &[Vec<Card>] {
+    pub fn cards(&self) -> &[Vec<Face>] {
         &self.cards
     }
 

@@ -93,8 +93,8 @@ impl Problems {
         Ok(())
     }
 
-    /// The most memory that a list of so many puzzles takes, beside its searches.
-    pub fn memory_needed(layout: &Layout, puzzles: usize) -> u128 {
+    /// The most memory that a list of `puzzles` puzzles takes, beside its searches.
+    pub(crate) fn memory_needed(layout: &Layout, puzzles: usize) -> u128 {
         let position = 64 + 48 * layout.tracks() + 4 * layout.wagons();
         // Each may have a goal of its own, and a plan that must wait for its turn.
         let plan = size_of::<Option<Verdict>>() + 4 * layout.wagons() * size_of::<Move>();

@@ -46,13 +46,7 @@ impl<'a> Sampler<'a> {
 
     /// A position of this shape, which one of the patterns must allow.
     pub fn draw_in(&self, shape: &[usize], dice: &mut Rng, control: &Control) -> Result<Position> {
-        let allows = |pattern: &Pattern| {
-            shape
-                .iter()
-                .enumerate()
-                .all(|(track, it)| pattern.lengths(self.layout, track).contains(it))
-        };
-        let allowing = self.patterns.iter().positions(allows).collect_vec();
+        let allowing = self.patterns.iter().positions(|it| it.allows(shape)).collect_vec();
         self.matching(allowing[below(allowing.len(), dice)], Some(shape), dice, control)
     }
 

@@ -6,7 +6,7 @@ use std::cmp::{Ordering, Reverse};
 use itertools::{Itertools, chain};
 
 use super::constructive::settle;
-use super::piles::{Card, Piles};
+use super::piles::{Face, Piles};
 use crate::control::Control;
 use crate::error::Result;
 
@@ -66,7 +66,7 @@ impl<'a> Line<'a> {
         Self { piles, left, right, short }
     }
 
-    fn cards(&self) -> Vec<Card> {
+    fn cards(&self) -> Vec<Face> {
         let piles = self.piles.cards();
         chain(&piles[self.left], piles[self.right].iter().rev()).copied().collect()
     }

@@ -18,7 +18,7 @@ use crate::search::Paths;
 use crate::setting::Setting;
 use crate::theory;
 
-/// With up to so many wagons and one goal, a planner is quick enough to be tried for the sake of advice.
+/// With up to this many wagons and one goal, a planner is quick enough to be tried for the sake of advice.
 const TRIED_WAGONS: usize = 1_000;
 
 /// Finds a plan from `start` to a position that matches one of `goals`.

@@ -103,7 +103,7 @@ impl Description {
             && !matches!(Set::named(start), Ok(Some(_)))
     }
 
-    /// These tracks, with so many wagons that have no names.
+    /// These tracks, with `wagons` wagons that have no names.
     pub fn with_wagons(&self, wagons: usize) -> Result<Layout> {
         let classic = Layout::classic();
         let Some(piles) = &self.piles else {

@@ -127,6 +127,12 @@ impl Pattern {
         Word::lengths(&self.stacks[track], layout.room(track))
     }
 
+    /// Whether the words of each track can match the number of wagons that `shape` gives it.
+    pub(crate) fn allows(&self, shape: &[impl Copy + Into<usize>]) -> bool {
+        let mut lengths = shape.iter().enumerate();
+        lengths.all(|(track, &length)| self.lengths(&self.layout, track).contains(&length.into()))
+    }
+
     /// The position that this is, if it has no wildcard and no repeated name.
     pub fn as_position(&self) -> Option<Position> {
         let wagons = |words: &Vec<Word>| words.iter().map(|word| word.wagon()).collect();
@@ -155,6 +161,14 @@ impl Layout {
         Pattern::like(&self.sorted())
     }
 
+    /// How many wagons none of `patterns` names. Their order plays no part in a search.
+    pub(crate) fn spare_wagons<'a>(
+        &self,
+        patterns: impl IntoIterator<Item = &'a Pattern>,
+    ) -> usize {
+        self.wagons() - patterns.into_iter().flat_map(Pattern::named).unique().count()
+    }
+
     /// Refuses a pattern of another layout. The wagons' names matter only if it repeats one.
     pub fn check_patterns(&self, patterns: &[Pattern]) -> Result<()> {
         for pattern in patterns {
@@ -181,7 +195,7 @@ impl Word {
         }
     }
 
-    /// The numbers of wagons that `words` can match, where there is room for so many.
+    /// The numbers of wagons that `words` can match, on a track with this `room`.
     pub(crate) fn lengths(words: &[Self], room: usize) -> RangeInclusive<usize> {
         let fewest = words.iter().filter(|&&word| word != Self::Run).count();
         fewest..=if fewest < words.len() { room } else { fewest }

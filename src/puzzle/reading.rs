@@ -14,7 +14,7 @@ use crate::setting::Setting;
 
 /// What the text is to give, which decides the advice.
 #[derive(Clone, Copy, PartialEq)]
-enum Wanted {
+enum Expected {
     Position,
     Pattern,
 }
@@ -22,7 +22,7 @@ enum Wanted {
 impl Layout {
     /// Reads a pattern, or the word for a [`Set`].
     pub fn pattern(&self, text: &str) -> Result<Pattern> {
-        self.read(text, Wanted::Pattern).map_err(quoting(text))
+        self.read(text, Expected::Pattern).map_err(quoting(text))
     }
 
     /// The same for text that is tried on many layouts. It gives `None` if the set is empty on this
@@ -37,7 +37,7 @@ impl Layout {
 
     /// Reads a position. Wagons that are alike are numbered in writing order.
     pub fn position(&self, text: &str) -> Result<Position> {
-        let pattern = self.read(text, Wanted::Position).map_err(quoting(text))?;
+        let pattern = self.read(text, Expected::Position).map_err(quoting(text))?;
         let is_nameless = |wagon| Word::naming(self, wagon) == Word::Any;
         let position = self.first_match(&pattern);
         match position {
@@ -57,7 +57,7 @@ impl Layout {
     /// ```
     pub fn start(&self, text: &str, goals: &[Pattern]) -> Result<Position> {
         self.check_patterns(goals)?;
-        let pattern = self.read(text, Wanted::Position).map_err(quoting(text))?;
+        let pattern = self.read(text, Expected::Position).map_err(quoting(text))?;
         let Some((position, spare)) = self.first_match(&pattern) else {
             bad_input!(
                 "{text:?} has a *, but a start is one position; type a ? for each wagon that the goal does not name"
@@ -111,11 +111,11 @@ impl Layout {
         Some((Position::from_valid(self, stacks), spare))
     }
 
-    fn read(&self, text: &str, wanted: Wanted) -> Result<Pattern> {
-        advising_on_zero(text, |text| self.read_as_typed(text, wanted))
+    fn read(&self, text: &str, expected: Expected) -> Result<Pattern> {
+        advising_on_zero(text, |text| self.read_as_typed(text, expected))
     }
 
-    fn read_as_typed(&self, text: &str, wanted: Wanted) -> Result<Pattern> {
+    fn read_as_typed(&self, text: &str, expected: Expected) -> Result<Pattern> {
         if !names_tracks(text)
             && let Some(set) = Set::named_on(text, self)?
         {
@@ -126,7 +126,7 @@ impl Layout {
             bad_input!(
                 "the layout has {} tracks, separated by |, but this has 1; {}",
                 self.tracks(),
-                self.advice_on_bare(train, wanted)
+                self.advice_on_bare(train, expected)
             );
         }
         self.check_track_count(tracks.len())?;
@@ -148,15 +148,15 @@ impl Layout {
             stacks.push(words);
         }
         let is_short = placed < self.wagons() && !stacks.iter().flatten().contains(&Word::Run);
-        Pattern::new(self, stacks).map_err(|error| match wanted {
-            Wanted::Pattern if is_short => {
+        Pattern::new(self, stacks).map_err(|error| match expected {
+            Expected::Pattern if is_short => {
                 Error::BadInput(format!("{error}; type * on the tracks where the rest may stand"))
             }
             _ => error,
         })
     }
 
-    /// The words of one track, after tracks that have `placed` so many wagons.
+    /// The words of one track, after tracks that have `placed` wagons in all.
     fn words(&self, tokens: &[Token], placed: usize) -> Result<Vec<Word>> {
         let mut words = Vec::with_capacity(tokens.len());
         let mut placed = placed;
@@ -252,9 +252,9 @@ impl Layout {
     }
 
     /// What to type in place of wagons that have no `|` among them.
-    fn advice_on_bare(&self, tokens: &[Token], wanted: Wanted) -> String {
+    fn advice_on_bare(&self, tokens: &[Token], expected: Expected) -> String {
         let words = self.words(tokens, 0).unwrap_or_default();
-        if wanted == Wanted::Pattern
+        if expected == Expected::Pattern
             && !words.is_empty()
             && let Ok(train) = self.train(words.clone())
         {
@@ -272,9 +272,9 @@ impl Layout {
             }
         }
         let example = self.sorted();
-        match wanted {
-            Wanted::Position => format!("type a position such as '{example}'"),
-            Wanted::Pattern => format!(
+        match expected {
+            Expected::Position => format!("type a position such as '{example}'"),
+            Expected::Pattern => format!(
                 "type a pattern such as '{example}', or anywhere, sorted, reversed, shuffled, train or train:K"
             ),
         }

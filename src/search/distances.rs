@@ -2,17 +2,17 @@
 
 use std::ops::ControlFlow::{Break, Continue};
 
-use super::alike::ByKinds;
-use super::rows::Rows;
-use crate::answers::check_rows;
-use crate::answers::{At, Distances, HARDEST};
+use super::rows::{Format, Rows};
+use crate::alike::ByKinds;
+use crate::answers::{At, Distances, HARDEST, Visit, check_rows};
 use crate::by_rules::Kinds;
 use crate::control::Control;
 use crate::engine::{Address, BitBall, Newest};
 use crate::error::Result;
 use crate::exhaustive::from_goals::{FromGoals, Question};
 use crate::exhaustive::labels::Labels;
-use crate::puzzle::{Layout, Position};
+use crate::parallel::OrderedWriter;
+use crate::puzzle::Layout;
 
 /// The most vertices that are kept for each of the hardest starts.
 const MOST_ALIKE: usize = 100;
@@ -31,12 +31,7 @@ pub fn distances_up_to(
     FromGoals::new(question, Newest::First(kept), 0, control)?.histogram(most, control, |_| ())
 }
 
-pub fn each_start(
-    question: Question,
-    at: At,
-    control: &Control,
-    mut visit: impl FnMut(&Position, Option<usize>) -> Result<()>,
-) -> Result<()> {
+pub fn each_start(question: Question, at: At, control: &Control, visit: Visit) -> Result<()> {
     let Question { layout, starts, goals, .. } = question;
     if let Some(search) = ByKinds::if_cheaper(layout, starts, goals, control)? {
         return search.each_start(at, control, visit);
@@ -62,14 +57,14 @@ pub fn write_starts(
     question: Question,
     at: At,
     control: &Control,
-    format: impl Fn(&Position, Option<usize>, &mut String) + Sync,
-    mut write: impl FnMut(&str) -> Result<()> + Send,
+    format: Format,
+    write: &mut dyn FnMut(&str) -> Result<()>,
 ) -> Result<()> {
     let Some(at) = level_wanted(question, at, control)? else { return Ok(()) };
     let FromGoals { space, labels, mut ball } =
         FromGoals::new(question, Newest::All, Rows::bytes(question.layout), control)?;
-    let write = |text: &str| control.check().and_then(|()| write(text));
-    let mut rows = Rows::new(&space, &labels, &format, write);
+    let mut write = |text: &String| write(text);
+    let mut rows = Rows::new(&space, &labels, format, OrderedWriter::new(control, &mut write));
     list(&mut ball, question.layout, &labels, at, control, |address, moves| {
         rows.push(address, moves)
     })?;

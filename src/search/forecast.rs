@@ -2,8 +2,8 @@
 
 use num_bigint::BigUint;
 
-use super::alike::ByKinds;
 use super::{refereed, reference};
+use crate::alike::ByKinds;
 use crate::answers::Cost;
 use crate::control::{Control, Engine};
 use crate::diameter::{self, Options};
@@ -80,7 +80,7 @@ impl Forecast {
         Self::of_search(Question::new(layout, starts, goals)?, None, control)
     }
 
-    /// For one search, and a `listing` of its levels that takes so many bytes.
+    /// For one search, and a `listing` of its levels that takes the bytes given.
     pub(super) fn of_search(
         question: Question,
         listing: Option<u128>,

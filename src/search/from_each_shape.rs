@@ -3,15 +3,14 @@
 //! Renaming the wagons is a symmetry, so one search from each shape meets every distance.
 
 use super::{refereed, reference};
-use crate::answers::ByShape;
-use crate::answers::{Diameter, Evidence, Finding, LowerBound, Reach};
+use crate::answers::{ByShape, Diameter, Evidence, Finding, LowerBound, Reach};
 use crate::control::Control;
 use crate::error::{Error, Result};
 use crate::graph::Shapes;
 use crate::puzzle::{Layout, Position};
 
 /// What the searches have found so far. A source has the number of its shape.
-pub struct Levels {
+pub struct Tallies {
     /// For each source, how many positions lie at each distance.
     counts: Vec<Vec<u64>>,
     longest: usize,
@@ -19,7 +18,7 @@ pub struct Levels {
     evidence: Vec<Evidence>,
 }
 
-impl Levels {
+impl Tallies {
     /// Counts more `positions` at a `distance` from a source, which is itself counted already.
     pub fn add(&mut self, source: usize, distance: usize, positions: u64) {
         let counts = &mut self.counts[source];
@@ -48,7 +47,7 @@ pub fn diameter(layout: &Layout, by_shape: bool, control: &Control) -> Result<Fi
     if !is_refereed {
         reference::check_memory(layout, control)?;
     }
-    let mut levels = Levels {
+    let mut levels = Tallies {
         counts: vec![vec![1]; Shapes::count(layout)?],
         longest: 0,
         witnesses: [layout.sorted(), layout.sorted()],
@@ -60,7 +59,7 @@ pub fn diameter(layout: &Layout, by_shape: bool, control: &Control) -> Result<Fi
         reference::search_from_each_shape(layout, &mut levels, control)
             .map(|components| (levels.longest, components))
     };
-    let Levels { counts, longest, witnesses, evidence } = levels;
+    let Tallies { counts, longest, witnesses, evidence } = levels;
     let (moves, components) = match searched {
         Err(limit @ Error::TimedOut(_)) => {
             let bound = LowerBound { at_least: longest, witnesses, evidence, limit };

@@ -6,7 +6,6 @@
 //! Every search here is *collective*, unless it says that it works in one process: all the ranks of
 //! a cluster must make the same call, and all get the same answer.
 
-mod alike;
 mod distances;
 mod forecast;
 mod from_each_shape;
@@ -31,13 +30,14 @@ pub use within::{Within, distances_within};
 
 use std::path::PathBuf;
 
-use self::alike::ByKinds;
+use crate::alike::{self, ByKinds};
 use crate::by_rules;
 use crate::control::{Control, Engine};
 use crate::diameter;
 use crate::error::Result;
 use crate::exhaustive::from_goals::Question;
 use crate::exhaustive::method::Method;
+use crate::graph::Counts;
 use crate::puzzle::{Layout, Pattern, Position};
 
 /// The fewest moves from each position that matches one of `starts` to the nearest goal.
@@ -87,13 +87,15 @@ pub fn each_start(
     goals: &[Pattern],
     at: impl Into<At>,
     control: &Control,
-    visit: impl FnMut(&Position, Option<usize>) -> Result<()> + Send,
+    mut visit: impl FnMut(&Position, Option<usize>) -> Result<()> + Send,
 ) -> Result<()> {
     let at = at.into();
     let question = Question::new(layout, starts, goals)?;
     match engine_for((layout, starts, goals, at), control)? {
-        Engine::Fast => control.install(|| distances::each_start(question, at, control, visit)),
-        Engine::Reference => reference::starts_at(layout, starts, goals, at, control, visit),
+        Engine::Fast => {
+            control.install(|| distances::each_start(question, at, control, &mut visit))
+        }
+        Engine::Reference => reference::starts_at(layout, starts, goals, at, control, &mut visit),
     }
 }
 
@@ -119,7 +121,7 @@ pub fn write_starts(
     }
     let question = Question::new(layout, starts, goals)?;
     control.cluster().agree((layout, starts, goals, at))?;
-    control.install(|| distances::write_starts(question, at, control, &format, write))
+    control.install(|| distances::write_starts(question, at, control, &format, &mut write))
 }
 
 /// What [`distances`] gives, by another route through the fast engine: other labels, and no hubs.
@@ -171,6 +173,9 @@ pub struct DiameterJob {
 }
 
 impl DiameterJob {
+    /// Searches of fewer positions take less time than saving them would.
+    pub(crate) const MIN_SAVED: u128 = 1_000_000;
+
     fn options(&self) -> diameter::Options {
         let mut options = if self.audit { diameter::Options::audit() } else { Default::default() };
         options.rule_two &= !self.by_shape;
@@ -182,7 +187,8 @@ impl DiameterJob {
     /// What the job will take, worked out without doing it.
     pub fn forecast(&self, layout: &Layout, control: &Control) -> Result<Forecast> {
         if layout.has_alike() {
-            return alike::forecast(layout, self.by_shape, control);
+            let cost = alike::cost(layout, self.by_shape, control);
+            return Forecast::new(Counts::by_names(layout)?.positions, cost, control);
         }
         Forecast::of_diameter(layout, &self.options(), control)
     }
@@ -192,7 +198,7 @@ impl DiameterJob {
 /// Alike wagons are not told apart.
 pub fn find_diameter(layout: &Layout, job: &DiameterJob, control: &Control) -> Result<Finding> {
     if layout.has_alike() {
-        return Ok(alike::diameter(layout, job, control)?.0);
+        return Ok(alike::diameter(layout, job.by_shape, job.audit, control)?.0);
     }
     let described = (layout, job.by_shape, job.audit, job.checkpoint.is_some());
     match engine_for(described, control)? {
@@ -208,7 +214,7 @@ pub(crate) fn find_diameter_counting(
     control: &Control,
 ) -> Result<(Finding, usize)> {
     if layout.has_alike() {
-        return alike::diameter(layout, job, control);
+        return alike::diameter(layout, job.by_shape, job.audit, control);
     }
     let finding = find_diameter(layout, job, control)?;
     let searches = match &finding {
@@ -219,7 +225,7 @@ pub(crate) fn find_diameter_counting(
 }
 
 /// The bytes with which [`diameter`] surely needs no disk, and gives what it would with any more.
-pub fn diameter_memory(layout: &Layout, control: &Control) -> Result<u128> {
+pub(crate) fn diameter_memory(layout: &Layout, control: &Control) -> Result<u128> {
     if layout.has_alike() {
         return Ok(alike::cost(layout, false, control)?.memory);
     }
@@ -242,7 +248,7 @@ pub(crate) fn is_refereed(layout: &Layout, control: &Control) -> bool {
 }
 
 /// The same for [`distances`].
-pub fn distances_memory(
+pub(crate) fn distances_memory(
     layout: &Layout,
     starts: &[Pattern],
     goals: &[Pattern],

@@ -2,7 +2,7 @@
 
 use num_traits::ToPrimitive;
 
-use super::from_each_shape::Levels;
+use super::from_each_shape::Tallies;
 use crate::control::{Control, Progress};
 use crate::error::Result;
 use crate::graph::{Counts, Shapes};
@@ -40,7 +40,7 @@ pub fn seconds(layout: &Layout, counts: &Counts) -> f64 {
 pub fn search(
     layout: &Layout,
     counted: bool,
-    levels: &mut Levels,
+    levels: &mut Tallies,
     control: &Control,
 ) -> Result<(usize, usize)> {
     let rules = match layout.puzzle() {

@@ -3,11 +3,11 @@
 //! It plays the moves of [`crate::puzzle`] on whole positions, one at a time, and numbers them by
 //! their shape and the Lehmer code of their wagons. It knows nothing of swaps, and prunes nothing.
 
-use bitvec::prelude::*;
+use fixedbitset::FixedBitSet;
 use num_traits::ToPrimitive;
 
-use super::from_each_shape::Levels;
-use crate::answers::{At, Distances, HARDEST};
+use super::from_each_shape::Tallies;
+use crate::answers::{At, Distances, HARDEST, Visit};
 use crate::by_rules::Kinds;
 use crate::control::{Control, Progress};
 use crate::error::Result;
@@ -63,26 +63,26 @@ impl Numbering {
     /// Breadth-first search from the positions in `level`. Returns the positions that it reached.
     fn search(
         &self,
-        mut level: BitVec,
+        mut level: FixedBitSet,
         search: usize,
         control: &Control,
         mut visit: impl FnMut(&Position, usize) -> Result<()>,
-    ) -> Result<BitVec> {
+    ) -> Result<FixedBitSet> {
         let mut reached = level.clone();
         let mut distance = 0;
-        while level.any() {
-            let mut next = bitvec![0; self.len()];
-            for position in level.iter_ones().map(|number| self.position(number)) {
+        while !level.is_clear() {
+            let mut next = FixedBitSet::with_capacity(self.len());
+            for position in level.ones().map(|number| self.position(number)) {
                 control.check()?;
                 visit(&position, distance)?;
                 for (_, neighbour) in self.shapes.layout().neighbours(&position) {
                     let number = self.number(&neighbour);
-                    if !reached.replace(number, true) {
-                        next.set(number, true);
+                    if !reached.put(number) {
+                        next.insert(number);
                     }
                 }
             }
-            let fraction = reached.count_ones() as f64 / self.len() as f64;
+            let fraction = reached.count_ones(..) as f64 / self.len() as f64;
             control.report(Progress::new(search, distance, fraction));
             (level, distance) = (next, distance + 1);
         }
@@ -96,7 +96,7 @@ fn each_start(
     starts: &[Pattern],
     goals: &[Pattern],
     control: &Control,
-    mut visit: impl FnMut(&Position, Option<usize>) -> Result<()>,
+    visit: Visit,
 ) -> Result<()> {
     let numbering = Numbering::new(layout, control)?;
     let among =
@@ -104,11 +104,14 @@ fn each_start(
     let mut visit = |position: &Position, moves| {
         if among(starts, position) { visit(position, moves) } else { Ok(()) }
     };
-    let is_goal = |number| control.check().map(|()| among(goals, &numbering.position(number)));
-    let goals = (0..numbering.len()).map(is_goal).collect::<Result<_>>()?;
+    let mut first = FixedBitSet::with_capacity(numbering.len());
+    for number in 0..numbering.len() {
+        control.check()?;
+        first.set(number, among(goals, &numbering.position(number)));
+    }
     let reached =
-        numbering.search(goals, 1, control, |position, moves| visit(position, Some(moves)))?;
-    reached.iter_zeros().try_for_each(|number| {
+        numbering.search(first, 1, control, |position, moves| visit(position, Some(moves)))?;
+    reached.zeroes().try_for_each(|number| {
         control.check()?;
         visit(&numbering.position(number), None)
     })
@@ -121,18 +124,18 @@ pub fn starts_at(
     goals: &[Pattern],
     at: At,
     control: &Control,
-    mut visit: impl FnMut(&Position, Option<usize>) -> Result<()>,
+    visit: Visit,
 ) -> Result<()> {
     let kinds = Kinds::by_names(layout, starts, goals);
     let mut visit = |start: &Position, moves| {
         if kinds.ascend(start.stacks().iter().flatten()) { visit(start, moves) } else { Ok(()) }
     };
     let wanted = match at {
-        At::Every => return each_start(layout, starts, goals, control, visit),
+        At::Every => return each_start(layout, starts, goals, control, &mut visit),
         At::Moves(moves) => Some(moves),
         At::Worst => distances(layout, starts, goals, control)?.worst(),
     };
-    each_start(layout, starts, goals, control, |start, moves| {
+    each_start(layout, starts, goals, control, &mut |start, moves| {
         if moves.is_some() && moves == wanted { visit(start, moves) } else { Ok(()) }
     })
 }
@@ -144,7 +147,7 @@ pub fn distances(
     control: &Control,
 ) -> Result<Distances> {
     let mut found = Distances::default();
-    each_start(layout, starts, goals, control, |start, moves| {
+    each_start(layout, starts, goals, control, &mut |start, moves| {
         let Some(moves) = moves else {
             found.unreachable += 1_u8;
             return Ok(());
@@ -166,22 +169,22 @@ pub fn distances(
 /// Searches from one position of each shape, and gives the number of components.
 pub fn search_from_each_shape(
     layout: &Layout,
-    levels: &mut Levels,
+    levels: &mut Tallies,
     control: &Control,
 ) -> Result<usize> {
     let numbering = Numbering::new(layout, control)?;
     let source = |shape| numbering.position(shape * numbering.orders);
     let mut components = 0;
     for shape in 0..numbering.shapes.len() {
-        let mut first = bitvec![0; numbering.len()];
-        first.set(shape * numbering.orders, true);
+        let mut first = FixedBitSet::with_capacity(numbering.len());
+        first.insert(shape * numbering.orders);
         let reached = numbering.search(first, shape + 1, control, |position, distance| {
             levels.add(shape, distance, u64::from(distance > 0));
             levels.note_pair(distance, || [source(shape), position.clone()]);
             Ok(())
         })?;
         levels.finish(shape + 1, source);
-        components = numbering.len() / reached.count_ones();
+        components = numbering.len() / reached.count_ones(..);
     }
     Ok(components)
 }

@@ -12,13 +12,14 @@ use crate::error::Result;
 use crate::exhaustive::from_goals::Question;
 use crate::exhaustive::labels::Labels;
 use crate::exhaustive::space::Space;
+use crate::parallel::OrderedWriter;
 use crate::puzzle::{Layout, Pattern, Position, Wagon};
 
 /// About how many wagons are written in one piece of text.
 const WAGONS_A_PIECE: usize = 1 << 15;
 /// How many pieces are made at a time.
 const PIECES: usize = 16;
-/// One task takes every order of at most so many spare wagons.
+/// One task takes every order of at most this many spare wagons.
 const TAIL: usize = 4;
 
 /// About how many rows one thread formats and writes in a second.
@@ -47,15 +48,18 @@ impl Forecast {
     }
 }
 
+/// Appends the row of a start, which needs these moves, to a text.
+pub type Format<'a> = &'a (dyn Fn(&Position, Option<usize>, &mut String) + Sync);
+
 /// Rows that are waiting to be formatted, and text that is waiting to be written.
 ///
 /// A vertex stands for a row for each order of the spare wagons. A *task* is a vertex with the
 /// first of those in place, which leaves the orders of the last few.
-pub struct Rows<'a, F, W> {
+pub struct Rows<'a> {
     space: &'a Space,
     labels: &'a Labels,
-    format: F,
-    write: W,
+    format: Format<'a>,
+    writer: OrderedWriter<'a, String>,
     /// The orders of the last few spare wagons.
     tails: Vec<Vec<usize>>,
     tasks_a_piece: usize,
@@ -64,24 +68,22 @@ pub struct Rows<'a, F, W> {
     tasks: Vec<(Address, Option<usize>)>,
     /// The spare wagons of each task, in the first of its orders.
     spares: Vec<Wagon>,
-    unwritten: Vec<String>,
 }
 
-impl Rows<'_, (), ()> {
+impl<'a> Rows<'a> {
     /// The most bytes that the rows of a layout take, as two lots of text and the tasks of one.
     pub fn bytes(layout: &Layout) -> u128 {
         let row = row_bytes(layout);
         let rows = PIECES * (WAGONS_A_PIECE / layout.wagons() + 24);
         (rows * (3 * row + size_of::<(Address, Option<usize>)>() + 2 * layout.wagons())) as u128
     }
-}
 
-impl<'a, F, W> Rows<'a, F, W>
-where
-    F: Fn(&Position, Option<usize>, &mut String) + Sync,
-    W: FnMut(&str) -> Result<()> + Send,
-{
-    pub fn new(space: &'a Space, labels: &'a Labels, format: F, write: W) -> Self {
+    pub fn new(
+        space: &'a Space,
+        labels: &'a Labels,
+        format: Format<'a>,
+        writer: OrderedWriter<'a, String>,
+    ) -> Self {
         let tail = labels.spare().len().min(TAIL);
         let tails = (0..tail).permutations(tail).collect_vec();
         let tasks_a_piece = WAGONS_A_PIECE.div_ceil(tails.len() * space.shapes.layout().wagons());
@@ -89,13 +91,12 @@ where
             space,
             labels,
             format,
-            write,
+            writer,
             tails,
             tasks_a_piece,
             row_bytes: row_bytes(space.shapes.layout()),
             tasks: Vec::new(),
             spares: Vec::new(),
-            unwritten: Vec::new(),
         }
     }
 
@@ -124,12 +125,12 @@ where
     /// Writes all the rows that are left.
     pub fn finish(mut self) -> Result<()> {
         self.advance()?;
-        self.advance()
+        self.writer.finish()
     }
 
     /// Formats the tasks, while the text of the last ones is written.
     fn advance(&mut self) -> Result<()> {
-        let Self { space, labels, format, write, tails, tasks, spares, unwritten, .. } = self;
+        let Self { space, labels, format, writer, tails, tasks, spares, .. } = self;
         let (spare, tail) = (labels.spare().len(), tails[0].len());
         let piece = |first: usize| {
             let mut text = String::with_capacity(self.tasks_a_piece * tails.len() * self.row_bytes);
@@ -151,14 +152,11 @@ where
             }
             text
         };
-        let (written, formatted) = rayon::join(
-            || unwritten.iter().try_for_each(|text| write(text)),
-            || (0..tasks.len()).into_par_iter().step_by(self.tasks_a_piece).map(piece).collect(),
-        );
-        *unwritten = formatted;
+        let firsts = (0..tasks.len()).into_par_iter().step_by(self.tasks_a_piece);
+        writer.add(|| firsts.map(piece).collect())?;
         tasks.clear();
         spares.clear();
-        written
+        Ok(())
     }
 }
 

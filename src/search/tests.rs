@@ -48,7 +48,7 @@ pub fn cramped(random: &mut fastrand::Rng, fault: Option<Fault>) -> Switches {
     }
 }
 
-/// A position with so many of its wagons hidden behind wildcards.
+/// A position with `hidden` of its wagons behind wildcards.
 fn random_pattern(random: &mut fastrand::Rng, layout: &Layout, hidden: Wagon) -> Pattern {
     let shapes = Shapes::new(layout).unwrap();
     let mut order: Vec<_> = (0..layout.wagons() as Wagon).collect();
@@ -148,11 +148,14 @@ fn a_search_and_its_rows_on_disk_are_the_references() {
     let mut question = Question::new(&classic, &starts, &goals).unwrap();
     let rows = |question, control: &Control| {
         let mut rows = Vec::new();
-        let keep = |start: &Position, moves| {
+        let mut keep = |start: &Position, moves| {
             rows.push((start.clone(), moves));
             Ok(())
         };
-        control.install(|| each_start(question, At::Every, control, keep)).map(|()| rows).unwrap()
+        control
+            .install(|| each_start(question, At::Every, control, &mut keep))
+            .map(|()| rows)
+            .unwrap()
     };
     let in_memory = rows(question, &Control::default());
     question.method.switches =

@@ -1,12 +1,11 @@
 //! The first levels of a search, by whichever route costs less.
 
-use itertools::Itertools;
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-use super::alike::ByKinds;
 use super::distances::distances_up_to;
 use super::{distances_memory, engine_for};
+use crate::alike::ByKinds;
 use crate::answers::Distances;
 use crate::by_rules;
 use crate::control::{Control, Engine};
@@ -15,7 +14,7 @@ use crate::exhaustive::from_goals::Question;
 use crate::graph::{Counts, factorial};
 use crate::puzzle::{Layout, Pattern};
 
-/// The fast engine follows so many edges while the search by the rules follows one. The figure is
+/// The fast engine follows this many edges while the search by the rules follows one. The figure is
 /// high, since the engine's first levels are far cheaper than its whole search.
 const ENGINE_EDGES_A_MOVE: u32 = 500;
 
@@ -101,8 +100,7 @@ fn engine_work(
         return None;
     }
     let counts = Counts::of(layout).ok()?;
-    let named = starts.iter().chain(goals).flat_map(Pattern::named).unique().count();
-    let spare_orders = factorial(layout.wagons() - named);
+    let spare_orders = factorial(layout.spare_wagons(starts.iter().chain(goals)));
     // Before it starts, it lists the moves of every shape.
     let set_up = &counts.edges / factorial(layout.wagons());
     (set_up + counts.edges / spare_orders / ENGINE_EDGES_A_MOVE).to_u64()

@@ -19,11 +19,10 @@ mod number;
 mod select;
 
 use std::borrow::Cow;
-use std::io::{self, Read};
+use std::io;
 use std::path::Path;
 
 use csv::ByteRecord;
-use encoding_rs_io::DecodeReaderBytesBuilder;
 use itertools::Itertools;
 
 use crate::error::{Error, Result, bad_input};
@@ -82,7 +81,7 @@ impl Line {
     }
 
     /// Whether a line break follows the row. Only the last can lack one.
-    pub fn is_ended(&self) -> bool {
+    pub(crate) fn is_ended(&self) -> bool {
         self.is_ended
     }
 }
@@ -98,15 +97,15 @@ impl Sheet {
     /// be one at least. A line above a header is a row if it has numbers or positions in those
     /// columns, and is otherwise a title.
     pub fn parse(bytes: &[u8], columns: &[&str]) -> Result<Self> {
-        let text = decode(bytes)?;
+        let text = decode(bytes);
         let mut sheet = import::import(&text, columns)?;
-        sheet.has_byte_order_mark = encoding_rs::Encoding::for_bom(bytes).is_some();
+        sheet.has_byte_order_mark = *text != *bytes;
         Ok(sheet)
     }
 
     /// Whether some line of a file names all of `columns`.
-    pub fn has_header(bytes: &[u8], columns: &[&str]) -> bool {
-        decode(bytes).is_ok_and(|text| import::first_header(&text, columns).is_some())
+    pub(crate) fn has_header(bytes: &[u8], columns: &[&str]) -> bool {
+        import::first_header(&decode(bytes), columns).is_some()
     }
 
     /// The table with these headings and rows, numbered as if it had been read from a file.
@@ -148,7 +147,7 @@ impl Sheet {
     }
 
     /// Whether the file began with the mark by which a spreadsheet knows its encoding.
-    pub fn has_byte_order_mark(&self) -> bool {
+    pub(crate) fn has_byte_order_mark(&self) -> bool {
         self.has_byte_order_mark
     }
 
@@ -180,7 +179,7 @@ impl Sheet {
     }
 
     /// Says of an error that it was found in this cell.
-    pub fn blame(&self, row: &Line, column: usize, error: Error) -> Error {
+    pub(crate) fn blame(&self, row: &Line, column: usize, error: Error) -> Error {
         error.within(format_args!("line {}: {}", row.number, self.heading(column)))
     }
 
@@ -243,7 +242,7 @@ fn is_blank(cell: &[u8]) -> bool {
 }
 
 /// Whether a heading is `name`, in any case, and with or without spaces for its underscores.
-pub fn is_heading(heading: &[u8], name: &str) -> bool {
+pub(crate) fn is_heading(heading: &[u8], name: &str) -> bool {
     fn plain(text: &str) -> impl Iterator<Item = char> {
         text.chars().flat_map(char::to_lowercase).map(|c| if c == ' ' { '_' } else { c })
     }
@@ -282,12 +281,13 @@ fn trimmed(cell: &[u8]) -> Cow<'_, str> {
     }
 }
 
-/// Turns UTF-16 into UTF-8, by its byte order mark. Other bytes pass as they are.
-pub(crate) fn decode(bytes: &[u8]) -> Result<Vec<u8>> {
-    let mut text = Vec::with_capacity(bytes.len());
-    let mut decoder = DecodeReaderBytesBuilder::new();
-    decoder.utf8_passthru(true).strip_bom(true).build(bytes).read_to_end(&mut text)?;
-    Ok(text)
+/// The text after any byte order mark. UTF-16 becomes UTF-8, and other bytes pass as they are.
+pub(crate) fn decode(bytes: &[u8]) -> Cow<'_, [u8]> {
+    match bytes {
+        [0xff, 0xfe, rest @ ..] => String::from_utf16le_lossy(rest).into_bytes().into(),
+        [0xfe, 0xff, rest @ ..] => String::from_utf16be_lossy(rest).into_bytes().into(),
+        _ => bytes.strip_prefix(BYTE_ORDER_MARK).unwrap_or(bytes).into(),
+    }
 }
 
 /// Unlike csv's own conversion, this keeps the kind, by which a closed pipe is known.

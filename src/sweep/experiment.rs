@@ -4,8 +4,9 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use super::{Grid, Shard, Sweep, Table, Timed, Watcher};
-use crate::control::{Control, Engine, Scratch};
+use crate::control::{Control, Engine, MAX_THREADS, Scratch, parse_memory};
 use crate::error::{Result, bad_input};
+use crate::grid::parse;
 use crate::setting::Setting::Headshunt;
 
 /// One or more grids, and how to run them. Each field is the key of that name in a file.
@@ -34,6 +35,58 @@ pub struct Experiment {
 }
 
 impl Experiment {
+    /// The keys that are for the whole sweep.
+    const KEYS: [&str; 9] = [
+        "out",
+        "timings",
+        "checkpoint",
+        "shard",
+        "time-limit",
+        "memory",
+        "scratch",
+        "threads",
+        "engine",
+    ];
+
+    /// The key of a grid or of a sweep that `typed` stands for, in any of its spellings.
+    pub fn key(typed: &str) -> Result<&'static str> {
+        let plain = if typed == "colors" { "colours".into() } else { typed.replace('_', "-") };
+        let listed = |keys: &[&str]| {
+            let (last, others) = keys.split_last().expect("there are keys");
+            format!("{} and {last}", others.join(", "))
+        };
+        match Grid::KEYS.iter().chain(&Self::KEYS).find(|&&key| key == plain) {
+            Some(key) => Ok(key),
+            None => bad_input!(
+                "unknown key; a grid has {}, and a sweep has {}",
+                listed(Grid::KEYS),
+                listed(&Self::KEYS)
+            ),
+        }
+    }
+
+    /// Sets one of those for the whole sweep, from the text that would follow its flag.
+    pub(super) fn set(&mut self, key: &str, text: &str) -> Result<()> {
+        match key {
+            "out" => self.out = Some(text.into()),
+            "timings" => self.timings = Some(text.into()),
+            "checkpoint" => self.checkpoint = Some(text.into()),
+            "shard" => self.shard = Some(text.parse()?),
+            "time-limit" => self.time_limit = Some(parse::<humantime::Duration>(text)?.into()),
+            "memory" => self.memory = Some(parse_memory(text)?),
+            "scratch" => self.scratch = Some(parse(text)?),
+            "threads" => match text.parse() {
+                Ok(threads @ 1..) if usize::from(threads) <= MAX_THREADS => {
+                    self.threads = Some(threads)
+                }
+                _ => bad_input!("{text} is not from 1 to {MAX_THREADS}"),
+            },
+            "engine" => self.engine = Some(text.parse()?),
+            _ => unreachable!("{key} is no key of a sweep"),
+        }
+        Ok(())
+    }
+
     /// Lays what `grid` gives over every grid.
     pub fn overrule(&mut self, grid: &Grid) -> Result<()> {
         self.grids = self.grids.iter().map(|own| grid.or(own)).collect();

@@ -1,69 +1,25 @@
 //! One question about one graph: what it costs, what memory it needs, and how it is answered.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use itertools::Itertools;
 use num_bigint::BigUint;
 use xxhash_rust::xxh64::xxh64;
 
-use super::answer::{Answer, Graph, WorstCase, decimal};
-use super::columns::{Columns, Kind};
-use super::row::{Row, coloured};
-use super::sets::Sets;
 use crate::analysis::{Status, Wanted, analyze_saving, forecast};
 use crate::control::Control;
 use crate::error::{Error, Result};
 use crate::graph::{Counts, MAX_SHAPES, Shapes, factorial};
+use crate::grid::Request;
 use crate::puzzle::Layout;
-use crate::search::{self, Forecast};
+use crate::search::{self, DiameterJob, Forecast};
+use crate::table::{Answer, Graph, Row, Sets, WorstCase, coloured, decimal};
 
 /// Few machines can search more vertices. Shards expect such a layout to be counted only.
 const MAX_SEARCHED: u128 = 1 << 43;
-/// Searches of fewer vertices take less time than saving them would.
-const MIN_SAVED: u128 = 1_000_000;
-/// A vertex of a graph of alike wagons takes about as long as so many of the bit-parallel engine's.
+/// A vertex of a graph of alike wagons takes about as long as this many of the bit-parallel engine's.
 const COST_OF_AN_ALIKE_VERTEX: u32 = 200;
-
-/// What a row is to say. Of the first three, each takes in those before it.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Question {
-    Counts,
-    Diameter,
-    ByShape,
-    WorstCase(Arc<Sets>),
-}
-
-impl Question {
-    pub fn sets(&self) -> Option<&Sets> {
-        match self {
-            Self::WorstCase(sets) => Some(sets),
-            _ => None,
-        }
-    }
-
-    pub fn columns(&self) -> Columns {
-        let kind = if self.sets().is_some() { Kind::WorstCases } else { Kind::Diameters };
-        Columns { kind, by_shape: *self == Self::ByShape }
-    }
-
-    /// Whether `row` has all that the searches for this question would find.
-    pub fn is_searched_in(&self, row: &Row) -> bool {
-        let is_exact = row.status() == Status::Exact;
-        match (self, row.answer()) {
-            (Self::Counts, _) => true,
-            (Self::Diameter, Answer::Graph(graph)) => is_exact && graph.diameter_at_least.is_some(),
-            (Self::ByShape, Answer::Graph(graph)) => is_exact && graph.is_known_by_shape(),
-            (Self::WorstCase(_), Answer::WorstCase(case)) => is_exact && case.is_complete(),
-            _ => false,
-        }
-    }
-
-    pub fn is_answered_in(&self, row: &Row) -> bool {
-        self.is_searched_in(row) && row.graph().is_none_or(Graph::is_counted)
-    }
-}
 
 /// One job's outcome, which serves every layout that has its graph.
 #[derive(Debug)]
@@ -87,7 +43,7 @@ pub struct Finished {
 pub(super) struct Job {
     /// The layout with no track longer than w.
     pub graph: Layout,
-    pub question: Question,
+    pub request: Request,
     pub layouts: Vec<Layout>,
     shapes: usize,
     vertices: Option<u128>,
@@ -106,18 +62,15 @@ pub(super) fn graph_of(layout: &Layout) -> Layout {
 
 /// The vertices that a search covers: the positions, but for the order of the wagons that no
 /// pattern names. One of a graph of alike wagons counts for as many as it costs.
-fn vertices(graph: &Layout, question: &Question) -> Option<u128> {
-    if graph.has_alike() && *question != Question::Counts {
+fn vertices(graph: &Layout, request: &Request) -> Option<u128> {
+    if graph.has_alike() && *request != Request::Counts {
         let vertices = Counts::by_names(graph).ok()?.positions * COST_OF_AN_ALIKE_VERTEX;
         return u128::try_from(vertices).ok().filter(|&vertices| vertices <= MAX_SEARCHED);
     }
-    let named = match question {
-        Question::Counts => return None,
-        Question::Diameter | Question::ByShape => graph.wagons(),
-        Question::WorstCase(sets) => {
-            let [starts, goals] = sets.on(graph).ok()?;
-            starts.named().chain(goals.named()).unique().count()
-        }
+    let named = match request {
+        Request::Counts => return None,
+        Request::Diameter | Request::ByShape => graph.wagons(),
+        Request::WorstCase(sets) => graph.wagons() - graph.spare_wagons(&sets.on(graph).ok()?),
     };
     // Each named wagon but one at least doubles the count, so there is no need to go on.
     if named > MAX_SEARCHED.ilog2() as usize + 1 {
@@ -128,20 +81,20 @@ fn vertices(graph: &Layout, question: &Question) -> Option<u128> {
 }
 
 impl Job {
-    pub fn new(graph: Layout, question: Question, layouts: Vec<Layout>) -> Self {
+    pub fn new(graph: Layout, request: Request, layouts: Vec<Layout>) -> Self {
         let shapes = Shapes::count(&graph).ok();
-        let vertices = shapes.and_then(|_| vertices(&graph, &question));
-        Self { shapes: shapes.unwrap_or(MAX_SHAPES), vertices, graph, question, layouts }
+        let vertices = shapes.and_then(|_| vertices(&graph, &request));
+        Self { shapes: shapes.unwrap_or(MAX_SHAPES), vertices, graph, request, layouts }
     }
 
     /// The same job, for some of its layouts.
     pub fn for_only(&self, layouts: Vec<Layout>) -> Self {
-        Self { graph: self.graph.clone(), question: self.question.clone(), layouts, ..*self }
+        Self { graph: self.graph.clone(), request: self.request.clone(), layouts, ..*self }
     }
 
     /// The vertices that each of its searches covers, if it has any that could be made anywhere.
     pub fn vertices(&self) -> Option<u128> {
-        self.vertices.filter(|_| self.question != Question::Counts)
+        self.vertices.filter(|_| self.request != Request::Counts)
     }
 
     /// What it costs to count the graph, in the time that a search spends on one vertex.
@@ -159,11 +112,11 @@ impl Job {
     /// a diameter takes grow slowly with the shapes, and each shape has an overhead.
     pub fn searching_cost(&self) -> u128 {
         let shapes = self.shapes as u128;
-        let searches = match self.question {
-            Question::Counts => 0,
-            Question::Diameter => 1 + shapes.isqrt(),
-            Question::ByShape => shapes,
-            Question::WorstCase(_) => 1,
+        let searches = match self.request {
+            Request::Counts => 0,
+            Request::Diameter => 1 + shapes.isqrt(),
+            Request::ByShape => shapes,
+            Request::WorstCase(_) => 1,
         };
         self.counting_cost() + searches * (self.vertices.unwrap_or(MAX_SEARCHED) + 3000 * shapes)
     }
@@ -171,28 +124,28 @@ impl Job {
     /// Its own folder within a sweep's `checkpoint`, if it has searches that are worth saving.
     pub fn folder(&self, checkpoint: Option<&Path>) -> Option<PathBuf> {
         // Stored checkpoints are found by these words, so they must never change.
-        let question = match self.question {
-            Question::Diameter => "Diameter",
-            Question::ByShape => "ByShape",
-            Question::Counts | Question::WorstCase(_) => return None,
+        let request = match self.request {
+            Request::Diameter => "Diameter",
+            Request::ByShape => "ByShape",
+            Request::Counts | Request::WorstCase(_) => return None,
         };
         // A folder's name has no colours, so it holds the work on distinct wagons.
-        if self.graph.has_alike() || self.vertices.is_some_and(|few| few < MIN_SAVED) {
+        if self.graph.has_alike() || self.vertices.is_some_and(|few| few < DiameterJob::MIN_SAVED) {
             return None;
         }
         // The tracks may be too many for the name of a folder.
-        let job = format!("[{}] {question}", self.graph.capacities().iter().format(", "));
+        let job = format!("[{}] {request}", self.graph.capacities().iter().format(", "));
         let (puzzle, w) = (self.graph.puzzle(), self.graph.wagons());
         Some(checkpoint?.join(format!("{puzzle}-{w}-{:016x}", xxh64(job.as_bytes(), 0))))
     }
 
     /// The memory and the time that its searches take, if it has any and can be counted.
     pub fn forecast(&self, control: &Control) -> Option<Forecast> {
-        let forecast = match &self.question {
-            Question::Counts => return None,
-            Question::Diameter => forecast(&self.graph, Wanted::Diameter, control),
-            Question::ByShape => forecast(&self.graph, Wanted::ByShape, control),
-            Question::WorstCase(sets) => {
+        let forecast = match &self.request {
+            Request::Counts => return None,
+            Request::Diameter => forecast(&self.graph, Wanted::Diameter, control),
+            Request::ByShape => forecast(&self.graph, Wanted::ByShape, control),
+            Request::WorstCase(sets) => {
                 let [starts, goals] = sets.on(&self.graph).ok()?;
                 Forecast::of_distances(&self.graph, &[starts], &[goals], control)
             }
@@ -203,7 +156,7 @@ impl Job {
     /// Whether more memory than `control` has could not change its row.
     pub fn is_unhindered(&self, control: &Control) -> bool {
         let is_short = |bytes: u128| bytes > control.memory().into();
-        self.question != Question::Diameter
+        self.request != Request::Diameter
             || !search::diameter_memory(&self.graph, control).is_ok_and(is_short)
     }
 
@@ -212,11 +165,11 @@ impl Job {
         let start = Instant::now();
         let folder = self.folder(checkpoint);
         let analyze = |wanted| self.analyze(wanted, folder.as_deref(), control);
-        let finished = match &self.question {
-            Question::Counts => analyze(Wanted::Counts),
-            Question::Diameter => analyze(Wanted::Diameter),
-            Question::ByShape => analyze(Wanted::ByShape),
-            Question::WorstCase(sets) => self.find_worst_case(sets, control),
+        let finished = match &self.request {
+            Request::Counts => analyze(Wanted::Counts),
+            Request::Diameter => analyze(Wanted::Diameter),
+            Request::ByShape => analyze(Wanted::ByShape),
+            Request::WorstCase(sets) => self.find_worst_case(sets, control),
         };
         Ok(Finished { time: start.elapsed(), ..finished? })
     }

@@ -1,4 +1,4 @@
-//! The list of a sweep's jobs: making it within the memory, and striking off what a table has.
+//! The list of a sweep's jobs: making it within the memory, and leaving out what a table has.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::Write;
@@ -6,23 +6,20 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use itertools::Itertools;
-use serde_json::{Value, json};
+use serde_json::json;
 
-use super::columns::{Columns, Kind, LAYOUT_FIELDS};
-use super::grid::Combination;
-use super::job::{Job, Question, graph_of};
-use super::read::memory_of_rows;
-use super::row::{key, layout_cell};
-use super::sets::Sets;
-use super::{Experiment, Grid, Row, Table, TableFile};
+use super::Experiment;
+use super::job::{Job, graph_of};
 use crate::analysis::Status;
 use crate::control::Control;
 use crate::error::{Error, Result, bad_input};
 use crate::graph::Counts;
+use crate::grid::{Combination, Grid, Request};
 use crate::puzzle::Layout;
-use crate::search::{Cost, Forecast};
+use crate::search::Cost;
+use crate::search::json::number;
 use crate::setting::Setting::{self, Checkpoint, Only, Sample};
-use crate::sheet::io_error;
+use crate::table::{Columns, Forecasts, Kind, Row, Sets, Table, TableFile, memory_of_rows, row_id};
 
 /// The layouts of some grids, ready to run.
 #[derive(Clone, Debug)]
@@ -66,7 +63,7 @@ fn beyond_the_base(bytes: u128) -> u128 {
 struct Listing<'a> {
     control: &'a Control,
     /// Each layout with each question that it is asked.
-    asked: BTreeSet<(Layout, Question)>,
+    asked: BTreeSet<(Layout, Request)>,
     no_puzzles: usize,
     empty_sets: usize,
     /// Why the first of each of those was skipped.
@@ -80,7 +77,7 @@ struct Listing<'a> {
 
 impl Listing<'_> {
     fn add(&mut self, grid: &Grid) -> Result<()> {
-        let question = grid.question()?;
+        let request = grid.request()?;
         let mut sample = BTreeSet::new();
         let mut drawn = 0;
         let reordered = grid.each_combination(|combination| {
@@ -94,7 +91,7 @@ impl Listing<'_> {
                     self.causes[1].get_or_insert(cause);
                 }
                 (Combination::Layout(layout), None) => {
-                    let entry = (layout, question.clone());
+                    let entry = (layout, request.clone());
                     if !self.asked.contains(&entry) && self.make_room(&entry.0) {
                         self.asked.insert(entry);
                     }
@@ -115,8 +112,8 @@ impl Listing<'_> {
             }
             self.control.check()
         })?;
-        self.asked.extend(sample.into_iter().map(|(_, layout)| (layout, question.clone())));
-        if question != Question::Counts {
+        self.asked.extend(sample.into_iter().map(|(_, layout)| (layout, request.clone())));
+        if request != Request::Counts {
             self.reordered = self.reordered.take().or(reordered);
         }
         Ok(())
@@ -156,19 +153,19 @@ fn searched(layout: &Layout, sets: Option<&Sets>) -> Layout {
 }
 
 /// A job for each graph and question, the cheapest first.
-fn jobs(asked: BTreeSet<(Layout, Question)>, control: &Control) -> Result<Vec<Job>> {
-    let mut graphs: BTreeMap<(Layout, Question), Vec<Layout>> = BTreeMap::new();
+fn jobs(asked: BTreeSet<(Layout, Request)>, control: &Control) -> Result<Vec<Job>> {
+    let mut graphs: BTreeMap<(Layout, Request), Vec<Layout>> = BTreeMap::new();
     let mut asked = asked.into_iter().peekable();
-    while let Some((layout, question)) = asked.next() {
+    while let Some((layout, request)) = asked.next() {
         // One row answers all the questions about a whole graph, and the last asks the most.
-        if question.sets().is_some() || asked.peek().is_none_or(|(next, _)| *next != layout) {
-            graphs.entry((searched(&layout, question.sets()), question)).or_default().push(layout);
+        if request.sets().is_some() || asked.peek().is_none_or(|(next, _)| *next != layout) {
+            graphs.entry((searched(&layout, request.sets()), request)).or_default().push(layout);
         }
     }
     let mut jobs = Vec::with_capacity(graphs.len());
-    for ((graph, question), layouts) in graphs {
+    for ((graph, request), layouts) in graphs {
         control.check()?;
-        jobs.push(Job::new(graph, question, layouts));
+        jobs.push(Job::new(graph, request, layouts));
     }
     jobs.sort_by_cached_key(Job::cost);
     Ok(jobs)
@@ -224,7 +221,7 @@ impl Sweep {
 
     /// Those of its rows that `table` has.
     pub fn rows_in<'a>(&'a self, table: &'a Table) -> impl Iterator<Item = &'a Row> {
-        self.entries().filter_map(|(layout, job)| table.find(layout, job.question.sets()))
+        self.entries().filter_map(|(layout, job)| table.find(layout, job.request.sets()))
     }
 
     /// How many combinations of the whole grids are no puzzle.
@@ -280,49 +277,37 @@ impl Sweep {
     pub fn write_sizes(&self, control: &Control, out: impl Write) -> Result<(Cost, usize)> {
         let (mut total, mut unfit) = (Cost::default(), 0);
         let control = &self.left_for_searches(&Table::default(), control)?;
-        let mut out = csv::Writer::from_writer(out);
-        let is_worst_case = self.columns.kind == Kind::WorstCases;
-        let sets: &[&str] = if is_worst_case { &["from", "to"] } else { &[] };
-        let header = [&LAYOUT_FIELDS, sets, &Forecast::KEYS].concat();
-        out.write_record(header).map_err(io_error)?;
-        let place = |(layout, job): &(&Layout, &Job)| key(layout, job.question.sets());
+        let mut table = Forecasts::new(out, self.columns.kind == Kind::WorstCases)?;
+        let place = |(layout, job): &(&Layout, &Job)| row_id(layout, job.request.sets());
         for (layout, job) in self.entries().sorted_by_cached_key(place) {
             control.check()?;
-            let mut cells = LAYOUT_FIELDS.map(|field| layout_cell(layout, field)).to_vec();
-            if let Some(sets) = job.question.sets() {
-                cells.extend([sets.from.clone(), sets.to.clone()]);
-            }
-            cells.push(
-                Counts::by_names(layout).map_or(String::new(), |all| all.positions.to_string()),
-            );
             let forecast = job.forecast(control);
             match forecast.as_ref().and_then(|it| it.cost.filter(|_| it.fits)) {
                 // Layouts with one graph share its searches.
                 Some(cost) if *layout == job.layouts[0] => total = total.then(cost),
-                None if job.question != Question::Counts => unfit += 1,
+                None if job.request != Request::Counts => unfit += 1,
                 _ => {}
             }
-            let forecast = match forecast {
+            let mut forecast = match forecast {
                 Some(forecast) => forecast.to_json(control),
-                None if job.question == Question::Counts => Value::Null,
+                None if job.request == Request::Counts => json!({}),
                 None => json!({ "fits": false }),
             };
-            for value in Forecast::KEYS[1..].iter().map(|&key| &forecast[key]) {
-                cells.push(if value.is_null() { String::new() } else { value.to_string() });
-            }
-            out.write_record(cells).map_err(io_error)?;
+            forecast["positions"] =
+                json!(Counts::by_names(layout).ok().map(|it| number(&it.positions)));
+            table.add(layout, job.request.sets(), &forecast)?;
         }
-        out.flush()?;
+        table.finish()?;
         Ok((total, unfit))
     }
 
     /// What `table` lacks: rows that follow from those of the same graph, and jobs for the rest.
     pub(super) fn missing_from(&self, table: &Table) -> (Vec<Row>, Vec<Job>) {
         let mut jobs = Vec::new();
-        for job @ Job { question, layouts, .. } in &self.jobs {
-            let is_answered = |row: &Row| question.is_answered_in(row);
+        for job @ Job { request, layouts, .. } in &self.jobs {
+            let is_answered = |row: &Row| request.is_answered_in(row);
             let is_missing =
-                |layout: &&Layout| !table.find(layout, question.sets()).is_some_and(is_answered);
+                |layout: &&Layout| !table.find(layout, request.sets()).is_some_and(is_answered);
             let layouts = layouts.iter().filter(is_missing).cloned().collect_vec();
             if !layouts.is_empty() {
                 jobs.push(job.for_only(layouts));
@@ -335,14 +320,14 @@ impl Sweep {
         let exact = exact
             .into_group_map_by(|row| (searched(row.layout(), row.sets().as_ref()), row.sets()));
         let mut twins = Vec::new();
-        jobs.retain_mut(|Job { graph, question, layouts, .. }| {
-            let rows = exact.get(&(graph.clone(), question.sets().cloned()));
-            let twin = rows.into_iter().flatten().find(|row| question.is_searched_in(row));
-            let Some(twin) = twin.filter(|_| *question != Question::Counts) else { return true };
+        jobs.retain_mut(|Job { graph, request, layouts, .. }| {
+            let rows = exact.get(&(graph.clone(), request.sets().cloned()));
+            let twin = rows.into_iter().flatten().find(|row| request.is_searched_in(row));
+            let Some(twin) = twin.filter(|_| *request != Request::Counts) else { return true };
             twins.extend(layouts.iter().map(|layout| twin.for_twin(layout)));
             // A count that has been deleted costs no second search.
-            let lacks_a_count = !question.is_answered_in(twin);
-            *question = Question::Counts;
+            let lacks_a_count = !request.is_answered_in(twin);
+            *request = Request::Counts;
             lacks_a_count
         });
         (twins, jobs)
@@ -352,7 +337,7 @@ impl Sweep {
 /// The columns that the rows of all the grids need.
 fn columns(grids: &[Grid]) -> Result<Columns> {
     let each: Vec<Columns> =
-        grids.iter().map(|grid| Ok::<_, Error>(grid.question()?.columns())).try_collect()?;
+        grids.iter().map(|grid| Ok::<_, Error>(grid.request()?.columns())).try_collect()?;
     if !each.iter().map(|columns| columns.kind).all_equal() {
         bad_input!(
             "one table holds diameters or worst cases, so every grid must have {} or {}, or none",

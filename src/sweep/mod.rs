@@ -14,43 +14,23 @@
 //! # Ok::<(), inglenook::Error>(())
 //! ```
 
-// What is asked.
 mod experiment;
-mod grid;
-mod keys;
-mod sets;
-mod slice;
-
-// What is known.
-mod answer;
-mod columns;
-mod read;
-mod row;
-mod table;
-
-// Where it is kept.
 mod file;
-mod shared;
-
-// How the rest is found.
 mod job;
 mod list;
 mod pace;
-mod schedule;
+mod run;
 mod shard;
 mod timings;
 
 pub use crate::formula::Ranges;
-pub use answer::{Answer, Graph, WorstCase};
-pub(crate) use columns::{Holds, columns_holding};
-pub use columns::{Kind, LAYOUT_FIELDS};
+pub use crate::grid::{Filter, Grid, MAX_COMBINATIONS};
+pub use crate::table::{
+    Answer, Graph, Kind, LAYOUT_FIELDS, Row, Store, Table, TableFile, WorstCase,
+};
 pub use experiment::Experiment;
-pub use file::TableFile;
-pub use grid::{Filter, Grid, MAX_COMBINATIONS};
 pub use job::Finished;
 pub use list::Sweep;
-pub use row::Row;
-pub use schedule::{Headway, Watcher};
+pub use run::{SweepProgress, Watcher};
 pub use shard::{MAX_SHARDS, Shard};
-pub use table::{Store, Table};
 pub use timings::Timed;

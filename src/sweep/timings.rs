@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 
-use super::{Finished, Headway, LAYOUT_FIELDS, Watcher};
+use super::{Finished, LAYOUT_FIELDS, SweepProgress, Watcher};
 use crate::error::{Error, Result, bad_input};
 use crate::setting::Setting;
 
@@ -59,7 +59,7 @@ impl Watcher for Timed<'_> {
         self.watcher.finished(finished)
     }
 
-    fn headway(&mut self, headway: &Headway) {
-        self.watcher.headway(headway);
+    fn progress(&mut self, progress: &SweepProgress) {
+        self.watcher.progress(progress);
     }
 }

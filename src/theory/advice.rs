@@ -14,7 +14,7 @@ use crate::setting::Setting::{Piles, SidingCount, Sidings};
 pub enum Advice {
     /// No lengths were given. These are the minimal ones, of the sidings or of the piles.
     Lengths(Puzzle, Vec<Vec<usize>>),
-    /// Tracks were given, and no wagons. They work for at most so many.
+    /// Tracks were given, and no wagons. They work for at most this many.
     MostWagons(usize),
     /// The whole layout was given.
     Verdict(Layout),

@@ -12,7 +12,7 @@ use crate::error::Result;
 use crate::graph::Shapes;
 use crate::puzzle::{Layout, Pattern, Wagon};
 use crate::search::{self, DiameterJob, Mean};
-use crate::sweep::Graph;
+use crate::table::Graph;
 
 pub fn is_claimed(graph: &Graph) -> bool {
     graph.radius.is_some() || graph.mean_distance.is_some()

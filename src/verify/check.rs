@@ -6,7 +6,7 @@ use crate::error::{Error, Result};
 use crate::puzzle::{Layout, Position};
 use crate::search::Mean;
 use crate::sheet::Decimal;
-use crate::sweep::Row;
+use crate::table::Row;
 
 /// What the second route says of a row.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

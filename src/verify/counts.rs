@@ -11,7 +11,7 @@ use crate::control::Control;
 use crate::error::Error;
 use crate::graph::{LoopGroup, Shapes, arrangements};
 use crate::puzzle::Layout;
-use crate::sweep::Graph;
+use crate::table::Graph;
 
 pub fn check(layout: &Layout, graph: &Graph, control: &Control) -> Check {
     let bytes = Shapes::count(layout)? * layout.tracks() * size_of::<u16>();

@@ -8,7 +8,7 @@ use super::check::{Check, Failure, agree, position, wrong};
 use super::routes::{self, Routed};
 use crate::control::Control;
 use crate::puzzle::{Layout, Pattern, Position};
-use crate::sweep::Graph;
+use crate::table::Graph;
 
 /// The diameter of a component, which an exact row gives in two or three cells.
 pub fn claimed(graph: &Graph) -> Result<usize, Failure> {

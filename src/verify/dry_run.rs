@@ -2,15 +2,12 @@
 
 use std::io::Write;
 
-use serde_json::Value;
-
 use super::{by_shape, routes};
 use crate::analysis::Status;
 use crate::control::Control;
 use crate::error::Result;
 use crate::search::Forecast;
-use crate::sheet::io_error;
-use crate::sweep::{Answer, LAYOUT_FIELDS, Row};
+use crate::table::{Answer, Forecasts, Row};
 
 /// Writes a CSV table with the forecast of each exact row's exhaustive searches, and makes none.
 /// The search by the rules is left out, since its size cannot be known beforehand.
@@ -19,17 +16,12 @@ pub fn write_forecasts<'a>(
     control: &Control,
     out: impl Write,
 ) -> Result<()> {
-    let mut out = csv::Writer::from_writer(out);
-    out.write_record([&LAYOUT_FIELDS[..], &Forecast::KEYS].concat()).map_err(io_error)?;
+    let mut table = Forecasts::new(out, false)?;
     for row in rows.into_iter().filter(|row| row.status() == Status::Exact) {
         control.check()?;
-        let forecast = forecast(row, control)?.to_json(control);
-        let text = |value: &Value| if value.is_null() { String::new() } else { value.to_string() };
-        let names = LAYOUT_FIELDS.map(|field| row.cell(field));
-        let cells = names.into_iter().chain(Forecast::KEYS.map(|key| text(&forecast[key])));
-        out.write_record(cells).map_err(io_error)?;
+        table.add(row.layout(), None, &forecast(row, control)?.to_json(control))?;
     }
-    Ok(out.flush()?)
+    table.finish()
 }
 
 fn forecast(row: &Row, control: &Control) -> Result<Forecast> {

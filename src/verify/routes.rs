@@ -19,8 +19,6 @@ pub struct Routed<T> {
 
 const WHOLE: &str = "whole searches with another labelling";
 const REFERENCE: &str = "the reference search";
-/// Searches of fewer positions take less time than saving them would.
-const MIN_SAVED: u32 = 1_000_000;
 
 /// The fewest moves from `start` to `goal`: by the rules alone, if that fits in memory.
 pub fn distance(
@@ -56,7 +54,8 @@ pub fn diameter(
     checkpoint: Option<&Path>,
     control: &Control,
 ) -> Result<Routed<Diameter>> {
-    let is_large = !layout.has_alike() && Counts::of(layout)?.positions >= MIN_SAVED.into();
+    let is_large =
+        !layout.has_alike() && Counts::of(layout)?.positions >= DiameterJob::MIN_SAVED.into();
     let job = audit(checkpoint.filter(|_| is_large).map(|checkpoint| folder(layout, checkpoint)));
     let found = search::find_diameter(layout, &job, control)?.exact()?;
     let route = match control.engine() {

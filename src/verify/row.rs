@@ -3,12 +3,12 @@
 use std::path::Path;
 
 use super::check::{Finding, Subject, conclude};
-use super::worst_case::Claim;
+use super::worst_case::WorstCaseRow;
 use super::{by_shape, counts, diameter};
 use crate::analysis::Status;
 use crate::control::Control;
 use crate::error::{Error, Result, bad_input};
-use crate::sweep::{Answer, Row};
+use crate::table::{Answer, Row};
 
 /// Checks one row, which must be exact. A limit of size or memory is a verdict, and not an error.
 pub fn verify_row(row: &Row, control: &Control) -> Result<Finding> {
@@ -48,7 +48,7 @@ pub fn verify_row_saving(
         Answer::WorstCase(cells) => {
             let mut finding = match row.patterns().expect("a worst case has sets") {
                 Ok([starts, goals]) => {
-                    let claim = Claim { cells, starts, goals };
+                    let claim = WorstCaseRow { cells, starts, goals };
                     let upper_bound = || claim.check_upper_bound(control);
                     let checks: [Subject; _] = [
                         ("starts", &["starts"], &|| claim.check_starts(control)),

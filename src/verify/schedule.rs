@@ -1,11 +1,9 @@
-//! Checking many rows: identical ones once, small ones side by side, large ones on all the threads.
+//! Checking many rows, and identical ones only once.
 
 use std::collections::HashMap;
 use std::path::Path;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use itertools::Itertools;
-use rayon::prelude::*;
 
 use super::check::{Finding, Verdict};
 use super::row::verify_row_saving;
@@ -13,12 +11,11 @@ use crate::analysis::Status;
 use crate::control::Control;
 use crate::error::Result;
 use crate::graph::{Counts, factorial};
+use crate::parallel::{SMALL, Scheduler};
 use crate::puzzle::Pattern;
-use crate::sweep::Row;
+use crate::table::Row;
 
-/// Up to so many vertices, threads do more for a row each than for one row together.
-const SMALL: u64 = 50_000_000;
-/// With so much memory a row takes the routes that it would take alone.
+/// With this much memory a row takes the routes that it would take alone.
 const AMPLE_BYTES_A_VERTEX: u64 = 32;
 /// How many rows ahead each thread may work. The findings are reported in order.
 const AHEAD: usize = 64;
@@ -42,26 +39,34 @@ pub fn verify_saving<'a>(
 ) -> Result<()> {
     let rows = rows.into_iter().filter(|row| row.status() == Status::Exact).collect_vec();
     let originals = originals(&rows);
-    let workers = workers(control, rows.len());
+    let distinct = (0..rows.len()).filter(|&number| originals[number] == number).collect_vec();
     let mut findings: Vec<Option<Finding>> = vec![None; rows.len()];
-    let window = AHEAD * workers.len();
-    for (number, &row) in rows.iter().enumerate() {
-        if number.is_multiple_of(window) && workers.len() > 1 {
-            let ahead = number..rows.len().min(number + window);
-            let small =
-                ahead.filter(|&next| originals[next] == next && is_small(rows[next], &workers[0]));
-            for (next, finding) in
-                side_by_side(&rows, &small.collect_vec(), checkpoint, &workers, control)?
-            {
-                // A row that is too large for a share of the memory may still fit into all of it.
-                findings[next] = Some(finding).filter(|found| found.verdict != Verdict::TooLarge);
-            }
-        }
-        let finding = match &mut findings[originals[number]] {
-            Some(finding) => finding,
-            unchecked => unchecked.insert(verify_row_saving(row, checkpoint, control)?),
+    let mut reported = 0;
+    for window in distinct.chunks(AHEAD * control.threads()) {
+        let alone = |task: usize, control: &Control| {
+            verify_row_saving(rows[window[task]], checkpoint, control)
         };
-        report(row, finding)?;
+        let beside_others = |task: usize, control: &Control, share| {
+            if !is_small(rows[window[task]], share) {
+                return Ok(None);
+            }
+            // A row that is too large for a share of the memory may still fit into all of it.
+            let finding = alone(task, &control.in_memory().with_memory(share))?;
+            Ok((finding.verdict != Verdict::TooLarge).then_some(finding))
+        };
+        control.check()?;
+        let scheduler = Scheduler { beside_others: &beside_others, alone: &alone };
+        scheduler.run(window.len(), control, &mut |finished| {
+            for (task, finding) in finished {
+                findings[window[task]] = Some(finding);
+            }
+            while let Some(finding) = originals.get(reported).and_then(|&it| findings[it].as_ref())
+            {
+                report(rows[reported], finding)?;
+                reported += 1;
+            }
+            Ok(())
+        })?;
     }
     Ok(())
 }
@@ -94,44 +99,12 @@ fn patterns(row: &Row) -> Vec<Pattern> {
     row.patterns().and_then(Result::ok).map(Vec::from).unwrap_or_default()
 }
 
-fn is_small(row: &Row, worker: &Control) -> bool {
-    let vertices = SMALL.min(worker.memory() / AMPLE_BYTES_A_VERTEX);
+fn is_small(row: &Row, memory: u64) -> bool {
+    let most = SMALL.min((memory / AMPLE_BYTES_A_VERTEX).into());
+    let layout = row.layout();
     let spare = match &patterns(row)[..] {
         [] => 0,
-        sets => row.layout().wagons() - sets.iter().flat_map(Pattern::named).unique().count(),
+        sets => layout.spare_wagons(sets),
     };
-    Counts::of(row.layout()).is_ok_and(|counts| counts.positions <= factorial(spare) * vertices)
-}
-
-/// The means of each worker: one thread, and an equal share of the memory.
-fn workers(control: &Control, rows: usize) -> Vec<Control> {
-    let count = control.threads().min(rows);
-    let worker = |_| {
-        let share = control.memory() / count as u64;
-        control.in_memory().with_memory(share).with_threads(1).with_watcher(|_| {})
-    };
-    (0..count).map(worker).collect()
-}
-
-/// Checks the rows with these `numbers`. Each worker takes the next one that is left.
-fn side_by_side(
-    rows: &[&Row],
-    numbers: &[usize],
-    checkpoint: Option<&Path>,
-    workers: &[Control],
-    control: &Control,
-) -> Result<Vec<(usize, Finding)>> {
-    let taken = AtomicUsize::new(0);
-    let work = |worker: &Control| {
-        worker.install(|| {
-            let mut findings = Vec::new();
-            while let Some(&number) = numbers.get(taken.fetch_add(1, Relaxed)) {
-                findings.push((number, verify_row_saving(rows[number], checkpoint, worker)?));
-            }
-            Ok(findings)
-        })
-    };
-    let each: Vec<_> =
-        control.install(|| workers.par_iter().with_max_len(1).map(work).collect())?;
-    Ok(each.concat())
+    Counts::of(layout).is_ok_and(|counts| counts.positions <= factorial(spare) * most)
 }

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::check::Finding;
 use crate::error::Result;
 use crate::sheet::io_error;
-use crate::sweep::{LAYOUT_FIELDS, Row};
+use crate::table::{LAYOUT_FIELDS, Row};
 
 /// Writes the columns that name a layout, `verdict`, `detail`, the `values` that were confirmed,
 /// and the `version` of this library. Each row goes out at once.

@@ -7,16 +7,16 @@ use super::routes::{self, Routed};
 use crate::control::Control;
 use crate::puzzle::{Pattern, Position};
 use crate::search;
-use crate::sweep::WorstCase;
+use crate::table::WorstCase;
 
 /// A row's cells, and its sets on its layout.
-pub struct Claim<'a> {
+pub struct WorstCaseRow<'a> {
     pub cells: &'a WorstCase,
     pub starts: Pattern,
     pub goals: Pattern,
 }
 
-impl Claim<'_> {
+impl WorstCaseRow<'_> {
     /// Counts the starts from their pattern, with no search.
     pub fn check_starts(&self, control: &Control) -> Check {
         let starts = slice::from_ref(&self.starts);

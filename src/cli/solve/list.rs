@@ -9,10 +9,10 @@ use super::Args;
 use crate::cli::output::note;
 use crate::cli::progress::Bar;
 use crate::cli::tables::counted;
-use crate::cli::{Answer, Out, replay};
+use crate::cli::{Out, Reply, replay};
 
 impl Args {
-    pub(super) fn solve_list(&self, path: &Path, control: &Control, out: Out) -> Result<Answer> {
+    pub(super) fn solve_list(&self, path: &Path, control: &Control, out: Out) -> Result<Reply> {
         let (source, name) = replay::open(path)?;
         let list = List::read(source, name, control)?;
         let given = self.layout.description();
@@ -40,6 +40,6 @@ impl Args {
             let rows = counted(unsettled.len(), "row");
             note(format_args!("{rows} got only a lower bound, the first on line {first}"));
         }
-        ending.map(|()| Answer::Yes)
+        ending.map(|()| Reply::Yes)
     }
 }

@@ -16,7 +16,7 @@ use super::output::note;
 use super::printing::PrintArgs;
 use super::progress::Bar;
 use super::tables::counted;
-use super::{Answer, Out};
+use super::{Out, Reply};
 
 const METHODS: &Choices<Method> = &[
     choice(Method::Optimal, "A shortest plan, by search"),
@@ -99,20 +99,20 @@ enum Format {
 }
 
 /// One start, and its goals.
-struct Question {
+struct Problem {
     layout: Layout,
     start: Position,
     goals: Vec<Pattern>,
 }
 
 impl Args {
-    pub fn run(mut self, out: Out) -> Result<Answer> {
+    pub fn run(mut self, out: Out) -> Result<Reply> {
         self.format = self.printing.format(self.given_format)?;
         self.check_flags()?;
         let control = self.time.limit(self.search.control());
         match &self.problems {
             Some(path) => self.solve_list(path, &control, out),
-            None => self.solve_one(&self.question()?, control, out),
+            None => self.solve_one(&self.problem()?, control, out),
         }
     }
 
@@ -134,7 +134,7 @@ impl Args {
         }
     }
 
-    fn question(&self) -> Result<Question> {
+    fn problem(&self) -> Result<Problem> {
         let from = self.from.as_deref().unwrap_or_default();
         let layout = self.layout.layout_for_start("--from", from)?;
         let (random, typed): (Vec<_>, Vec<_>) =
@@ -161,15 +161,15 @@ impl Args {
         } else {
             layout.start(from, &goals).map_err(|error| error.within("--from"))?
         };
-        Ok(Question { layout, start, goals })
+        Ok(Problem { layout, start, goals })
     }
 
     fn draws(&self) -> bool {
         !self.all && !matches!(self.format, Format::Plan | Format::Json)
     }
 
-    fn solve_one(&self, question: &Question, mut control: Control, out: Out) -> Result<Answer> {
-        let Question { layout, start, goals } = question;
+    fn solve_one(&self, problem: &Problem, mut control: Control, out: Out) -> Result<Reply> {
+        let Problem { layout, start, goals } = problem;
         if self.draws() && self.method != Method::Optimal {
             // The longest plans take seconds to make, and a refusal should not wait for them.
             Drawing::check_size(layout, 0)?;
@@ -188,7 +188,7 @@ impl Args {
         let outcome = match solver.solve(start, self.method) {
             Err(error) if self.method == Method::Optimal => {
                 bar.clear();
-                return Err(self.unfinished(error, solver, question));
+                return Err(self.unfinished(error, solver, problem));
             }
             found => found?,
         };
@@ -199,18 +199,18 @@ impl Args {
             solver.each(start, |plan| Ok(writeln!(out, "{plan}").and_then(|()| out.flush())?))?;
         } else {
             let plans = plans.as_ref().ok().and_then(Option::as_ref);
-            self.print(question, &outcome, plans, out)?;
+            self.print(problem, &outcome, plans, out)?;
         }
         out.flush()?;
         let solution = match outcome {
             Outcome::Solved(solution) => solution,
             Outcome::Impossible(obstacle) => {
                 note(format_args!("There is no plan. {obstacle}"));
-                return Ok(Answer::No);
+                return Ok(Reply::No);
             }
         };
         if self.format == Format::Json {
-            return plans.map(|_| Answer::Yes);
+            return plans.map(|_| Reply::Yes);
         }
         let verdict = if solution.optimal { "the fewest possible" } else { "not proved shortest" };
         note(format_args!("{}, {verdict}", counted(solution.plan.moves().len(), "move")));
@@ -223,17 +223,17 @@ impl Args {
                 note(format_args!("{plans} shortest plan{plural}"));
             }
         }
-        Ok(Answer::Yes)
+        Ok(Reply::Yes)
     }
 
     fn print(
         &self,
-        question: &Question,
+        problem: &Problem,
         outcome: &Outcome,
         plans: Option<&BigUint>,
         out: Out,
     ) -> Result<()> {
-        let Question { layout, start, goals } = question;
+        let Problem { layout, start, goals } = problem;
         if self.format == Format::Json {
             // A goal that was drawn is not known to the caller.
             let to = goals.last().filter(|_| self.to.iter().any(|it| is_random(it)));

@@ -17,7 +17,7 @@ use self::monitor::Monitor;
 use super::options::{ScratchArgs, SearchArgs, TimeArgs};
 use super::output::note;
 use super::tables::{self, counted};
-use super::{Answer, Out};
+use super::{Out, Reply};
 
 /// Analyse a grid of layouts into a table. Run again, it goes on where it stopped
 ///
@@ -68,7 +68,7 @@ impl Args {
             Some(path) => Experiment::read(path)?,
             None => Experiment { grids: vec![Grid::default()], ..Experiment::default() },
         };
-        file.overrule(&self.grid.into())?;
+        file.overrule(&self.grid.0)?;
         Ok(Experiment {
             grids: file.grids,
             out: self.out.or(file.out).filter(|path| path.as_os_str() != "-"),
@@ -83,7 +83,7 @@ impl Args {
         })
     }
 
-    pub fn run(self, out: Out) -> Result<Answer> {
+    pub fn run(self, out: Out) -> Result<Reply> {
         let dry_run = self.dry_run;
         let experiment = self.experiment()?;
         let Experiment { threads, memory, engine, .. } = experiment;
@@ -96,7 +96,7 @@ impl Args {
         if dry_run {
             let (total, unfit) = sweep.write_sizes(&control, out)?;
             describe_totals(sweep.layouts().count(), total, unfit);
-            return Ok(Answer::Yes);
+            return Ok(Reply::Yes);
         }
         let mut file = experiment.out.map(|path| sweep.open(&path, &control)).transpose()?;
         if let Some(file) = &mut file {
@@ -104,7 +104,7 @@ impl Args {
                 note(
                     "The table was left as it is. Delete the rows that are wrong, and sweep again.",
                 );
-                return Ok(Answer::No);
+                return Ok(Reply::No);
             }
             tables::report_left_out(file.table());
             file.save()?;

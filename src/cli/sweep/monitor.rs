@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use indicatif::HumanDuration;
 use inglenook::Result;
-use inglenook::sweep::{Finished, Headway, Watcher};
+use inglenook::sweep::{Finished, SweepProgress, Watcher};
 use num_bigint::BigUint;
 
 use crate::cli::output::note;
@@ -50,14 +50,14 @@ impl Watcher for Monitor {
         Ok(())
     }
 
-    fn headway(&mut self, headway: &Headway) {
-        self.done_at_start.get_or_insert(headway.done);
-        self.bar.show(headway.fraction, || {
-            let mut line = format!("{}/{} layouts", headway.done, headway.layouts);
-            if let Some(left) = headway.left {
+    fn progress(&mut self, progress: &SweepProgress) {
+        self.done_at_start.get_or_insert(progress.done);
+        self.bar.show(progress.fraction, || {
+            let mut line = format!("{}/{} layouts", progress.done, progress.layouts);
+            if let Some(left) = progress.left {
                 line += &format!(", about {} left", HumanDuration(left));
             }
-            if let Some((layout, search)) = &headway.current {
+            if let Some((layout, search)) = &progress.current {
                 line += &format!("; {layout}");
                 line.extend(search.map(|at| format!(", {}", describe(at))));
             }

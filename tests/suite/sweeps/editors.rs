@@ -139,8 +139,9 @@ fn notes_copied_over_a_running_sweep_are_kept() {
 fn an_older_table_copied_there_before_a_signal_costs_no_row() {
     let folder = Folder::new();
     let older = folder.run("sweep -w 2 -m 4,4,5 --engine reference");
-    // The reference search would need hours for the last layout.
-    let child = folder.start_until("sweep -w 2..4,10 -m 4,4,5 --engine reference --out t.csv", 4);
+    // The reference search would need hours for the last layout, which the referee has no room for.
+    let child = folder
+        .start_until("sweep -w 2..4,10 -m 4,4,5 --engine reference --memory 1G --out t.csv", 4);
     folder.write("t.csv", older);
     let run = super::overnight::signalled(child, "TERM");
     assert!(run.code == 130 && run.stderr.contains("Every finished row is saved"), "{run:?}");

@@ -121,8 +121,9 @@ fn three_shards_are_disjoint_and_merge_into_the_whole() {
 fn a_signal_stops_a_long_search_and_a_second_sweep_is_refused_until_then() {
     for signal in ["INT", "TERM"] {
         let folder = Folder::new();
-        // The reference search would need hours for the second layout.
-        let child = folder.start_until("sweep -w 2,10 -m 4,4,5 --engine reference --out t.csv", 2);
+        // The reference search would need hours for the second layout, which the referee has no room for.
+        let child = folder
+            .start_until("sweep -w 2,10 -m 4,4,5 --engine reference --memory 1G --out t.csv", 2);
         folder.write("other.csv", folder.run("sweep -w 1"));
         let refusals = ["sweep -w 3 --out t.csv", "merge other.csv --out t.csv"]
             .map(|arguments| Run::from(folder.command(arguments).output().unwrap()));

@@ -1,6 +1,6 @@
 //! What a plot shows.
 
-use inglenook::report::{Curve, Data, MAX_LINES, Picture, Plot, Size};
+use inglenook::report::{Curve, Dataset, MAX_LINES, Picture, Plot, Size};
 use inglenook::sheet::Sheet;
 use inglenook::sweep::{Experiment, Table};
 use itertools::Itertools;
@@ -16,7 +16,7 @@ fn sheet(text: impl AsRef<[u8]>) -> Sheet {
 }
 
 /// Each line as "label: x,y x,y", with a + after a lower bound.
-fn lines<T: Data>(plot: &Plot, tables: &[(&str, &T)]) -> Vec<String> {
+fn lines<'a>(plot: &Plot, tables: &[(&str, impl Into<Dataset<'a>> + Copy)]) -> Vec<String> {
     let line = |series: &inglenook::report::Series| {
         let points = series
             .points

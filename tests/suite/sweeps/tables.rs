@@ -15,12 +15,13 @@ fn each_row_is_what_the_reference_search_finds_for_its_own_layout() {
     let table = Experiment::parse(grids).unwrap().run(&Control::default()).unwrap();
     let reference = Control::default().with_engine(Engine::Reference);
     assert!(table.rows().len() > 400);
-    for row in table.rows() {
+    for (row, cells) in table.rows().zip(table.to_json().as_array().unwrap()) {
         let layout = row.layout();
-        let record = analyze(layout, Wanted::Diameter, &reference).unwrap();
-        let cells = inglenook::analysis::FIELDS.into_iter().zip(record.values());
-        for (field, value) in cells.filter(|(field, _)| !field.starts_with("witness")) {
-            assert_eq!(row.cell(field), value.to_string(), "{field} of {layout}");
+        let record = analyze(layout, Wanted::Diameter, &reference).unwrap().to_json();
+        // A record starts with the columns of a table, in their order.
+        for (cell, field) in cells.as_object().unwrap().iter().zip(record.as_object().unwrap()) {
+            assert_eq!(cell.0, field.0);
+            assert!(cell == field || cell.0.starts_with("witness"), "{cell:?} of {layout}");
         }
         let [from, to] =
             ["witness_from", "witness_to"].map(|end| [layout.pattern(&row.cell(end)).unwrap()]);
