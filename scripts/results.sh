@@ -18,7 +18,8 @@ set -euo pipefail
 
 # The quickest come first.
 sweeps=(forty classic-neighbours question-b eleven up-to-nine five-tracks radii worst-cases question-a ten
-    growth-unbounded growth-equal growth-tightest growth-lemma5 growth-w-w-1 thirteen)
+    growth-two-sidings growth-two-colours growth-unbounded growth-equal growth-tightest growth-lemma5 growth-w-w-1
+    thirteen)
 
 stages=()
 while [[ $# -gt 0 && $1 != -* ]]; do
@@ -66,9 +67,13 @@ verify() {
     done <"$scratch/rows"
 }
 
-# Every row of up to nine wagons, about one in a hundred of ten, one in ten of eleven, and one of twelve.
+# Every row of two colours, or of up to nine wagons. About one in a hundred of ten wagons, one in ten of
+# eleven, and one of twelve; and the tightest two sidings with ten, or with eleven and a headshunt of 4.
 verify_all() {
     local name
+    verify verified-diameters.csv growth-two-colours.csv
+    awk -F, 'NR == 1 || $2 <= 10 || $2 == 11 && $4 == 4' growth-two-sidings.csv >"$scratch/chosen.csv"
+    verify verified-diameters.csv "$scratch/chosen.csv"
     "$inglenook" merge up-to-nine.csv ten.csv five-tracks.csv eleven.csv question-?.csv growth-*.csv \
         --out "$scratch/diameters.csv"
     cp worst-cases.csv radii.csv "$scratch"
@@ -79,14 +84,14 @@ verify_all() {
     done
 }
 
-# The referee is told only the layouts. A test holds its answers against the tables.
+# The referee is told only the layouts, and knows no colours. A test holds its answers against the tables.
 referee_all() {
     local referee=${REFEREE:-$scratch/referee} puzzle wagons s headshunt capacities tracks answer
     [[ -n ${REFEREE:-} ]] || rustc -O ../src/referee.rs -o "$referee"
     [[ -s refereed.csv ]] || echo puzzle,wagons,s,headshunt,capacities,component_diameter,components >refereed.csv
     awk -F, 'FNR == 1 { has_diameters = /component_diameter/ }
         NR == FNR { listed[$1, $2, $3, $4, $5]++; next }
-        has_diameters && /,exact(,|$)/ && $2 <= 7 && !listed[$1, $2, $3, $4, $5]++' \
+        has_diameters && /,exact(,|$)/ && $1 !~ /:/ && $2 <= 7 && !listed[$1, $2, $3, $4, $5]++' \
         refereed.csv ./*.csv paper/verify-*.csv | sort -V >"$scratch/rows"
     while IFS=, read -r puzzle wagons s headshunt capacities _; do
         read -ra tracks <<<"$headshunt $capacities"
@@ -126,6 +131,9 @@ reports() {
         --bounds --curve 'ceil(w^2/2)+2w-2'
     plot growth-equal growth-equal.csv --by headshunt --curve w^2/2
     plot growth-tightest growth-tightest.csv --where puzzle=inglenook --by headshunt --curve w^2
+    plot growth-two-sidings growth-{two-sidings,tightest}.csv --where capacities=w-h+1,w-h+1 \
+        --by headshunt --y diameter/w^2
+    plot growth-two-colours growth-two-colours.csv --by table,puzzle,headshunt --y diameter/w^2
 
     into ../docs/puzzle.svg "$inglenook" replay --from '||478|16235' --plan 'm3 p2, m1 p0' --format svg
     into ../docs/maths/findings.md with_fresh_tables ../docs/maths/findings.md

@@ -119,7 +119,8 @@ fn the_referee_has_found_every_diameter_of_up_to_seven_wagons() {
     let of_paper = ["lemma4", "lemma5", "theorem7"]
         .map(|name| Table::read(&path(&format!("results/paper/verify-{name}.csv"))).unwrap());
     for table in published().into_iter().map(|(_, _, table)| table).chain(of_paper) {
-        let is_small = |row: &&Row| row.layout().wagons() <= 7;
+        // The referee knows no colours.
+        let is_small = |row: &&Row| row.layout().wagons() <= 7 && !row.layout().has_alike();
         for row in table.rows().filter(is_small).filter(|row| row.component_diameter().is_some()) {
             let found = &refereed[&LAYOUT_FIELDS.map(|field| row.cell(field))];
             for column in ["component_diameter", "components"] {
@@ -158,7 +159,9 @@ fn the_referee_finds_the_same_diameters_in_a_sample_of_small_rows() {
     let mut checked = 0;
     for (name, _, table) in published() {
         let is_small = |row: &&Row| {
-            row.count("positions").is_some_and(|positions| positions <= 100_000_u32.into())
+            // With alike wagons, the reference searches from every position.
+            let most: u32 = if row.layout().has_alike() { 2_000 } else { 100_000 };
+            row.count("positions").is_some_and(|positions| positions <= most.into())
         };
         for row in dice.choose_multiple(table.rows().filter(is_small), 10) {
             let layout = row.layout();
