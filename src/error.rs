@@ -75,3 +75,8 @@ macro_rules! too_large {
 }
 
 pub(crate) use {bad_input, too_large};
+
+/// "1 move" or "2 moves", for a message.
+pub(crate) fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

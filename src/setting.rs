@@ -14,11 +14,9 @@ macro_rules! settings {
         /// [spells](Self::spell_as) it as its own users know it: as a flag, say, or a keyword.
         ///
         /// ```
-        /// use inglenook::{Setting, puzzle::Layout};
+        /// use inglenook::puzzle::Layout;
         /// let message = Layout::cards(0, &[2, 1]).unwrap_err().to_string();
         /// assert!(message.starts_with("`wagons`: "));
-        /// let message = Setting::respell(&message, |setting| setting.name().to_uppercase());
-        /// assert!(message.starts_with("WAGONS: "));
         /// ```
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         #[non_exhaustive]
@@ -27,8 +25,6 @@ macro_rules! settings {
         }
 
         impl Setting {
-            const ALL: &[Self] = &[$(Self::$setting,)*];
-
             /// Its name, in lower case with underscores.
             pub fn name(self) -> &'static str {
                 match self {
@@ -80,16 +76,6 @@ impl Setting {
     /// first call counts.
     pub fn spell_as(spelling: fn(Self) -> String) {
         SPELLING.get_or_init(|| spelling);
-    }
-
-    /// One `message`, with each setting in it written as `spelling` says. Unlike
-    /// [`spell_as`](Self::spell_as), this cannot tell a setting from the same text of a user's.
-    pub fn respell(message: &str, spelling: impl Fn(Self) -> String) -> String {
-        let mut message = message.to_owned();
-        for &setting in Self::ALL {
-            message = message.replace(&setting.to_string(), &spelling(setting));
-        }
-        message
     }
 }
 

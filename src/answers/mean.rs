@@ -1,12 +1,9 @@
 //! A mean number of moves.
 
 use std::fmt;
-use std::str::FromStr;
 
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
-
-use crate::error::{Error, Result, bad_input};
 
 const MILLION: u64 = 1_000_000;
 
@@ -16,7 +13,6 @@ const MILLION: u64 = 1_000_000;
 /// use inglenook::search::Mean;
 /// let histogram = [1_u8, 0, 2].map(Into::into);
 /// assert_eq!(Mean::of(&histogram).unwrap().to_string(), "1.333333");
-/// assert_eq!(Mean::of(&histogram), "1.333333".parse().ok());
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Mean {
@@ -44,18 +40,5 @@ impl Mean {
 impl fmt::Display for Mean {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         write!(out, "{}.{:06}", self.millionths / MILLION, self.millionths % MILLION)
-    }
-}
-
-impl FromStr for Mean {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        match text.parse::<f64>() {
-            Ok(mean) if (0.0..1e9).contains(&mean) => {
-                Ok(Self { millionths: (mean * MILLION as f64).round() as u64 })
-            }
-            _ => bad_input!("{text:?} is not a mean number of moves"),
-        }
     }
 }

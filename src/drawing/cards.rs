@@ -5,10 +5,10 @@ use std::io::Write;
 use itertools::{Itertools, chain};
 use unicode_width::UnicodeWidthStr;
 
+use super::Drawing;
 use super::frames::{self, Frames};
 use super::scene::{MARGIN, Scene, legend};
-use super::{Drawing, moves_in_words};
-use crate::error::Result;
+use crate::error::{Result, counted};
 use crate::plan::Deck;
 
 /// The most moves in one frame of the answers.
@@ -46,7 +46,7 @@ fn cards(deck: &Deck) -> Frames<'_> {
     let draw = move |number: usize, out: &mut dyn Write| {
         let card = deck.card(number);
         let heading = format!("Puzzle {}: start", number + 1);
-        let challenge = format!("It can be done in {}", moves_in_words(card.moves));
+        let challenge = format!("It can be done in {}", counted(card.moves, "move"));
         scene.draw([&heading, &challenge], &(&card.start).into(), &[], out)?;
         writeln!(out, r#"<g transform="translate(0 {height})">"#)?;
         scene.draw(["Goal", &legend], &card.goal, &[], out)?;
@@ -62,7 +62,7 @@ fn answers(deck: &Deck) -> Result<Option<Frames<'_>>> {
         let Some(plan) = &card.plan else { continue };
         let drawing = Drawing::new(deck.goal().layout(), &card.start, plan)?;
         let mut moves = drawing.frames().skip(1).map(|frame| (frame.number, frame.in_words()));
-        let mut heading = format!("Answer {number}: {}", moves_in_words(card.moves));
+        let mut heading = format!("Answer {number}: {}", counted(card.moves, "move"));
         for _ in 0..card.moves.div_ceil(MOVES_A_FRAME).max(1) {
             blocks.push((heading, moves.by_ref().take(MOVES_A_FRAME).collect_vec()));
             heading = format!("Answer {number}, continued");

@@ -168,10 +168,6 @@ impl Frame {
     }
 }
 
-fn moves_in_words(moves: usize) -> String {
-    format!("{moves} move{}", if moves == 1 { "" } else { "s" })
-}
-
 /// The columns that the longest name takes.
 fn name_width(layout: &Layout) -> usize {
     let names = (0..layout.wagons() as Wagon).map(|wagon| layout.name(wagon).to_string());

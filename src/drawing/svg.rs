@@ -7,6 +7,7 @@ use unicode_width::UnicodeWidthStr;
 use super::frames::Frames;
 use super::scene::{Scene, legend};
 use super::{Drawing, Frame};
+use crate::error::counted;
 
 pub fn strip<'a>(drawing: &'a Drawing) -> Frames<'a> {
     let scene = Scene::new(drawing.layout);
@@ -31,7 +32,7 @@ pub fn strip<'a>(drawing: &'a Drawing) -> Frames<'a> {
 fn caption(drawing: &Drawing, frame: &Frame) -> [String; 2] {
     let moves = drawing.moves.len();
     let Some(step) = frame.step else {
-        return ["Start".into(), format!("{} to make", super::moves_in_words(moves))];
+        return ["Start".into(), format!("{} to make", counted(moves, "move"))];
     };
     let finish = if frame.number == moves { " (finish)" } else { "" };
     [format!("{}. {step}{finish}", frame.number), frame.in_words()]

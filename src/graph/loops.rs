@@ -78,7 +78,7 @@ impl LoopGroup {
 
     /// At most how many steps [`new`](Self::new) takes: for each move from each shape, a step for
     /// each wagon and a few for each track. Refuses a layout with too many shapes.
-    pub(crate) fn work(layout: &Layout) -> Result<u64> {
+    pub fn work(layout: &Layout) -> Result<u64> {
         let (w, tracks) = (layout.wagons(), layout.tracks());
         let spaces = layout.capacities().iter().sum::<usize>() - w;
         let moves = match layout.puzzle() {

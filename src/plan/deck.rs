@@ -20,7 +20,7 @@ use super::sample::Sampler;
 use crate::Setting;
 use crate::by_rules::{KeySet, Kinds, with_packing};
 use crate::control::Control;
-use crate::error::{Error, Result, bad_input, too_large};
+use crate::error::{Error, Result, bad_input, counted, too_large};
 use crate::puzzle::{self, Layout, Pattern, Position};
 use crate::search::{self, At, Guide};
 
@@ -167,14 +167,14 @@ impl Dealing {
     }
 
     fn shortfall(&self, dealt: usize) -> Option<String> {
-        let (count, plural) = (self.count, if dealt == 1 { "" } else { "s" });
+        let count = self.count;
         (dealt < count).then(|| match self.goal {
             Some(_) if dealt == 0 => {
                 "no start needs that number of moves; `distances` says what they need".into()
             }
-            Some(_) => format!("too few: that is all of them, {dealt} start{plural} and not {count}"),
+            Some(_) => format!("too few: that is all of them, {} and not {count}", counted(dealt, "start")),
             None => format!(
-                "too few: {dealt} card{plural} and not {count}, since no other was found that needs that number of moves"
+                "too few: {} and not {count}, since no other was found that needs that number of moves", counted(dealt, "card")
             ),
         })
     }

@@ -102,7 +102,7 @@ impl List {
     ) -> Result<()> {
         let rows = self.sheet.rows();
         let (layouts, _) = self.layouts(&given.into())?;
-        let needed: u128 = layouts.iter().map(|layout| Problems::memory_needed(layout, 1)).sum();
+        let needed: u128 = layouts.iter().map(Problems::memory_needed).sum();
         control.check_memory(self.bytes + needed, "this list")?;
         let mut problems = Problems::new(layouts.first().unwrap_or(&Layout::classic()));
         let mut usual_goals = HashMap::default();

@@ -89,16 +89,16 @@ impl Problems {
         let (_, renaming, group) = self.last.insert(last);
         self.groups[*group].push((self.len, renaming.position(start)));
         self.len += 1;
-        self.bytes += Self::memory_needed(layout, 1);
+        self.bytes += Self::memory_needed(layout);
         Ok(())
     }
 
-    /// The most memory that a list of `puzzles` puzzles takes, beside its searches.
-    pub(crate) fn memory_needed(layout: &Layout, puzzles: usize) -> u128 {
+    /// The most memory that each puzzle of a list takes, beside the searches.
+    pub(crate) fn memory_needed(layout: &Layout) -> u128 {
         let position = 64 + 48 * layout.tracks() + 4 * layout.wagons();
         // Each may have a goal of its own, and a plan that must wait for its turn.
         let plan = size_of::<Option<Verdict>>() + 4 * layout.wagons() * size_of::<Move>();
-        puzzles as u128 * (3 * position + plan) as u128
+        (3 * position + plan) as u128
     }
 
     /// Finds each puzzle's shortest plan, and if asked counts them. It visits every puzzle once, in

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::layout::{Layout, Puzzle};
 use super::names::Wagon;
 use super::sets::Set;
-use crate::error::{Error, Result, bad_input};
+use crate::error::{Error, Result, bad_input, counted};
 use crate::setting::Setting::{Colours, Headshunt, Names, Piles, Sidings, Wagons};
 
 /// The parts of a layout. One that is left out keeps its classic value.
@@ -86,8 +86,7 @@ impl Description {
     pub fn of_wagons_named(layout: &Layout) -> Option<String> {
         let wagons = layout.wagons();
         let noun = if layout.puzzle() == Puzzle::Cards { "card" } else { "wagon" };
-        let read =
-            format!("the start is read as {wagons} {noun}{}", if wagons == 1 { "" } else { "s" });
+        let read = format!("the start is read as {}", counted(wagons, noun));
         if layout.has_names() {
             let names = (0..wagons as Wagon).map(|wagon| layout.name(wagon)).format(", ");
             return Some(format!("{read}, in this order: {names}"));

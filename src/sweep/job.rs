@@ -102,8 +102,9 @@ impl Job {
         20_000 + 50 * self.shapes as u128 * (self.graph.wagons() + self.graph.tracks()) as u128
     }
 
-    /// What a shard expects the whole job to cost, in that unit. It depends on the layout alone, so
-    /// that shards on different machines agree.
+    /// What a shard expects the whole job to cost, in that unit. Unlike a [`Forecast`] it depends on
+    /// the layout alone, so that shards on different machines agree. It is also quick enough to be
+    /// worked out for every job: forecasts would make resuming a finished sweep ten times slower.
     pub fn cost(&self) -> u128 {
         if self.vertices().is_some() { self.searching_cost() } else { self.counting_cost() }
     }

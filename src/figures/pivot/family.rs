@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use crate::error::counted;
 use crate::figures::label::Label;
 use crate::formula::Formula;
 use crate::puzzle::Layout;
@@ -65,7 +66,6 @@ pub fn family(layouts: &[&Layout]) -> Option<Label> {
         [headshunt] => Label::join([headshunt.label().equated_to("h"), sidings], ", sidings "),
         _ => Label::join([Label::text("piles"), sidings], " "),
     };
-    let colours =
-        colours.map(|n| Label::text(&format!("{n} colour{}", if n == 1 { "" } else { "s" })));
+    let colours = colours.map(|n| Label::text(&counted(n, "colour")));
     layouts.iter().all(belongs).then(|| Label::join([tracks].into_iter().chain(colours), ", "))
 }

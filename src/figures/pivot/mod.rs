@@ -13,7 +13,7 @@ use itertools::{Itertools, chain};
 use super::Dataset;
 use super::label::Label;
 use crate::Setting;
-use crate::error::{Result, bad_input};
+use crate::error::{Result, bad_input, counted};
 use crate::formula::Formula;
 use crate::puzzle::Layout;
 use crate::sheet::{Line, Sheet, is_heading};
@@ -129,9 +129,8 @@ impl Pivot<'_> {
             })?;
             summary.has_wagons |= source.sheet.find("wagons")?.is_some();
         }
-        let counted =
-            |(remark, rows)| format!("{rows} row{} {remark}", if rows == 1 { "" } else { "s" });
-        summary.remarks.extend(tally.remarks.into_iter().map(counted));
+        let of_rows = |(remark, rows)| format!("{} {remark}", counted(rows, "row"));
+        summary.remarks.extend(tally.remarks.into_iter().map(of_rows));
         summary.puzzles = tally.puzzles;
         summary.formula = tally.formula;
 

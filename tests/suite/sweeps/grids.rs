@@ -206,6 +206,8 @@ fn a_fault_in_an_experiment_file_is_named_by_its_line() {
         ("only = 'loose'", "not one of connected"),
         ("grid = 3", "the heading [[grid]]"),
         ("engine = 'slow'", "line 1: engine"),
+        ("colours = 2\ncolors = 3", "line 2: colors: colours is given twice"),
+        ("wagons = -3", "line 1: wagons: a value is text"),
         ("# Nothing yet.", "there is no grid"),
     ] {
         let message = Experiment::parse(text).unwrap_err().to_string();
