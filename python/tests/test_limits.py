@@ -165,7 +165,9 @@ def test_ctrl_c_stops_a_long_call(call: Callable[[], object]) -> None:
     assert time.monotonic() - started < 30
 
 
-def test_a_search_that_does_not_fit_uses_the_disk_unless_it_may_not(capsys):
+def test_a_search_that_does_not_fit_uses_the_disk_unless_it_may_not(
+    capsys: pytest.CaptureFixture[str],
+) -> None:
     layout = Layout(10, 3, [4, 4, 5])
     assert layout.distances(memory="20M") == layout.distances()
     assert capsys.readouterr().err.count("using the disk") == 1
