@@ -2,8 +2,9 @@
 //!
 //! Closing a pair of classes by Rule 2 costs about as much as it has suspects, and those are fewer
 //! the nearer a source is to either class. So the next source is the class that promises to take
-//! most off the cost of all the open pairs.
+//! most off the cost of all the open pairs. Any open class in its place took two fifths longer.
 
+use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::graph::{Graph, Vertex};
@@ -43,40 +44,27 @@ pub fn source_of(graph: &Graph, class: usize, labelling: Labelling) -> Vertex {
     Vertex { shape, order: places.iter().map(|&place| place as u8).collect::<Order>().inverse() }
 }
 
-/// The classes from which the diameter is most often attained, the likeliest first. Little closes
-/// until the longest distance is right.
+/// A class from which the diameter is often attained. Little closes until L is right, and starting
+/// from any class in its place took a third longer.
 ///
-/// With cards, they are crowded onto few piles. An inglenook has its headshunt empty, and its
-/// wagons shared evenly between two long sidings, or among all the sidings, or crowded.
-pub fn likely_sources(graph: &Graph) -> Vec<usize> {
+/// Cards are crowded onto few piles. An inglenook has its headshunt empty, and its wagons shared
+/// evenly between two long sidings. But they are crowded too if those are nearly all its room.
+pub fn first_source(graph: &Graph) -> usize {
     let layout = graph.layout();
-    let best_by = |score: &dyn Fn(&[u16]) -> [isize; 4]| {
-        let lengths = |&class: &usize| graph.space.shapes.lengths(graph.classes.leader(class));
-        (0..graph.classes.len())
-            .max_by_key(|class| score(lengths(class)))
-            .expect("there is a class")
-    };
-    let crowding = |lengths: &[u16]| lengths.iter().map(|&it| (it as isize).pow(2)).sum::<isize>();
-    if layout.puzzle() == Puzzle::Cards {
-        return vec![best_by(&|lengths| [crowding(lengths), 0, 0, 0])];
-    }
-    let held = |lengths: &[u16]| lengths[0] as isize;
-    let on_two = best_by(&|lengths| {
+    let rooms = (0..layout.tracks()).map(|track| layout.room(track)).sorted().rev().collect_vec();
+    let is_narrow =
+        rooms[0] == layout.wagons() && rooms[2.min(rooms.len())..].iter().sum::<usize>() <= 2;
+    let score = |&class: &usize| {
+        let lengths = graph.space.shapes.lengths(graph.classes.leader(class));
+        let crowding = lengths.iter().map(|&it| (it as isize).pow(2)).sum::<isize>();
+        if layout.puzzle() == Puzzle::Cards || is_narrow {
+            return [crowding, 0, 0, 0];
+        }
         let in_use = (1..lengths.len()).filter(|&siding| lengths[siding] > 0);
         let room = in_use.clone().map(|siding| layout.room(siding) as isize).sum();
-        [-held(lengths), -(in_use.count().max(2) as isize), -crowding(lengths), room]
-    });
-    let spread = best_by(&|lengths| [-held(lengths), -crowding(lengths), 0, 0]);
-    let crowded = best_by(&|lengths| [-held(lengths), crowding(lengths), 0, 0]);
-    vec![on_two, spread, crowded]
-}
-
-/// Roughly how much likelier than others a class is to be an end of the diameter.
-fn likelihood(graph: &Graph, class: usize) -> u64 {
-    let lengths = graph.space.shapes.lengths(graph.classes.leader(class));
-    let has_empty_headshunt = graph.layout().puzzle() == Puzzle::Inglenook && lengths[0] == 0;
-    let is_on_two_tracks = lengths.iter().filter(|&&length| length > 0).count() <= 2;
-    1 + (u64::from(has_empty_headshunt) + 2 * u64::from(is_on_two_tracks))
+        [-(lengths[0] as isize), -(in_use.count().max(2) as isize), -crowding, room]
+    };
+    (0..graph.classes.len()).max_by_key(score).expect("there is a class")
 }
 
 /// The best of the classes that have not been searched, where a search costs as much as `budget`
@@ -94,7 +82,7 @@ pub fn next_source(rule: &RuleTwo, open: &[OpenPair], budget: u64) -> usize {
         let cost = most.min(pair.suspects.into());
         for (near, far) in [(b, c), (c, b)] {
             if pair.has_failed {
-                savings[near][0] += most * likelihood(graph, near) * likelihood(graph, far);
+                savings[near][0] += most;
                 continue;
             }
             for (saving, &expected) in savings[near].iter_mut().zip(&expected[far]) {
@@ -114,14 +102,7 @@ pub fn next_source(rule: &RuleTwo, open: &[OpenPair], budget: u64) -> usize {
         savings.iter().zip(near).filter_map(|(by, &moves)| by.get(usize::from(moves))).sum()
     };
     let promises: Vec<_> = (0..classes).into_par_iter().with_min_len(32).map(promise).collect();
-    let best = (0..classes).max_by_key(|&class| promises[class]).expect("there is a class");
-
-    // A proof that is slow to come is a sign that the longest distance is still too short.
-    let is_due = |&likely: &usize| {
-        let has_failed = open.iter().any(|it| it.has_failed && it.classes().contains(&likely));
-        has_failed || searched.len() >= 2 && promises[likely] > promises[best] / 2
-    };
-    likely_sources(graph).into_iter().find(is_due).unwrap_or(best)
+    (0..classes).max_by_key(|&class| promises[class]).expect("there is a class")
 }
 
 /// For each j, how many suspects a new search will leave in `class`, for an anchor j moves from its

@@ -9,7 +9,7 @@ use super::options::Options;
 use super::proof::Proof;
 use super::saved::SavedSearch;
 use super::searcher::Allowance;
-use super::sources::{OpenPair, likely_sources, next_source, source_of};
+use super::sources::{OpenPair, first_source, next_source, source_of};
 use super::suspects::Anchored;
 use crate::control::{Control, Progress, Stage};
 use crate::engine::Room;
@@ -48,7 +48,7 @@ impl<'a> Strategy<'a> {
     /// **Collective.** Closes every class.
     pub fn complete(&mut self, proof: &mut Proof) -> Result<()> {
         let classes = self.graph.classes.len();
-        let mut next = Some(likely_sources(self.graph)[0]);
+        let mut next = Some(first_source(self.graph));
         while let Some(class) = next {
             self.add_search(proof, class)?;
             next = if self.options.by_shape {
