@@ -22,6 +22,10 @@ use crate::puzzle::Move;
 const POSITIONS_PER_GOAL: u64 = 60_000;
 /// And so many in the time that it then takes for one suspect.
 const POSITIONS_PER_LEFTOVER: u64 = 3_000_000;
+/// And so many for each unit of its work, with the tables that it makes meanwhile.
+const POSITIONS_PER_WORK: u64 = 800;
+/// Where L is more than so many moves a wagon, the guided search is far slower than these figures.
+const MOVES_A_WAGON: usize = 4;
 /// About how many more searches the failed pairs would take, if they have so many goals or more.
 const SEARCHES_SAVED: usize = 3;
 /// The most suspects that are held at one time.
@@ -33,6 +37,8 @@ pub struct Leftovers {
     lists: Vec<Uncleared>,
     /// Some classes, each with pairs whose first end is of that class. One guide serves them all.
     by_goal: Vec<(usize, Vec<[Vertex; 2]>)>,
+    /// The work after which a guide gives up, since more searches would have been quicker.
+    most_work: u64,
 }
 
 impl Leftovers {
@@ -41,7 +47,8 @@ impl Leftovers {
     pub fn list(proof: &Proof, failed: &[OpenPair], search: u64) -> Result<Option<Self>> {
         let graph = proof.rule_two().graph;
         let goal = POSITIONS_PER_GOAL * graph.volume().isqrt();
-        if failed.is_empty() || search < goal {
+        let is_deep = usize::from(proof.longest().moves) > MOVES_A_WAGON * graph.layout().wagons();
+        if failed.is_empty() || search < goal || is_deep {
             return Ok(None);
         }
         let mut room = (search / POSITIONS_PER_LEFTOVER).min(MOST_LISTED) as usize;
@@ -54,7 +61,8 @@ impl Leftovers {
         let by_goal = by_goal(graph, lists.iter().flat_map(Uncleared::pairs).copied().collect());
         let is_cheaper =
             by_goal.len() as u64 * goal <= by_goal.len().min(SEARCHES_SAVED) as u64 * search;
-        Ok(is_cheaper.then_some(Self { lists, by_goal }))
+        let most_work = search / POSITIONS_PER_WORK;
+        Ok(is_cheaper.then_some(Self { lists, by_goal, most_work }))
     }
 
     /// **Collective.** Closes the pairs of classes that it finds all the plans for, in so many `bytes`.
@@ -86,7 +94,8 @@ impl Leftovers {
         let (graph, longest) = (proof.rule_two().graph, proof.longest().moves);
         for (class, pairs) in &self.by_goal {
             let goal = source_of(graph, *class, Labelling::Usual);
-            let mut guide = Guide::new(graph.layout(), &[(&graph.position(goal)).into()], control)?;
+            let guide = Guide::new(graph.layout(), &[(&graph.position(goal)).into()], control)?;
+            let mut guide = guide.with_most_work(self.most_work);
             for &[x, y] in pairs {
                 let (start, tracks) = carried(graph, y, x, goal);
                 let Some(plan) = guide.plan_within(&graph.position(start), longest.into())? else {

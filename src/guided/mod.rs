@@ -76,6 +76,8 @@ pub struct Guide {
     proved: usize,
     /// The work on it after which the prospects are looked at.
     patience: u64,
+    /// The work that it may still do, on all positions together.
+    work_left: u64,
     /// The loop group, if it has been asked for, and was within its limits.
     group: Option<Option<LoopGroup>>,
 }
@@ -91,7 +93,21 @@ impl Guide {
         let mut bounds = Bounds::new(layout, goals);
         let upgrades = Upgrades::new(memory, &mut bounds);
         let control = control.clone();
-        Ok(Self { bounds, control, upgrades, spent: 0, proved: 0, patience: 0, group: None })
+        Ok(Self {
+            bounds,
+            control,
+            upgrades,
+            spent: 0,
+            proved: 0,
+            patience: 0,
+            work_left: u64::MAX,
+            group: None,
+        })
+    }
+
+    /// Makes it give up, as on a problem that is too large, after so much `work` in all.
+    pub(crate) fn with_most_work(self, work: u64) -> Self {
+        Self { work_left: work, ..self }
     }
 
     /// Chooses other wagons for its databases, so that it can check a guide that does not. It is slower.
@@ -255,11 +271,15 @@ impl Guide {
     /// Whether `budget` moves are enough for a position that needs no fewer, unless it is time for
     /// an upgrade first, or the work on the position in hand has grown by half.
     fn iterate(&mut self, position: &Position, budget: usize) -> Result<Option<bool>> {
+        if self.work_left == 0 {
+            too_large!("the guided search has done all the work that it was allowed");
+        }
         if self.upgrades.work_to_go() == 0 {
             self.upgrades.make(&mut self.bounds, &self.control)?;
             return Ok(None);
         }
-        let allowance = self.upgrades.work_to_go().min(self.spent / 2).max(SHORTEST_ROUND);
+        let allowance =
+            self.upgrades.work_to_go().min(self.spent / 2).min(self.work_left).max(SHORTEST_ROUND);
         let iteration = Iteration::new(&self.bounds, position, budget, &self.control);
         let enough = iteration.run(allowance)?;
         self.count_work(iteration.spent());
@@ -280,6 +300,7 @@ impl Guide {
 
     fn count_work(&mut self, work: u64) {
         self.spent += work;
+        self.work_left = self.work_left.saturating_sub(work);
         self.upgrades.count_work(work);
     }
 

@@ -211,7 +211,11 @@ fn a_long_list_of_problems_is_solved_on_the_way_to_an_exact_table() {
         let mut dice = fastrand::Rng::with_seed(9);
         let mut order = (0..9).collect_vec();
         let mut had_balls_alone = false;
-        for _ in 0..4_000 {
+        for asked in 0..100_000 {
+            // How soon the table is made depends on how the threads share the work.
+            if asked >= 2_000 && (guide.bounds.databases.is_exact() || sidings == [3, 3, 5]) {
+                break;
+            }
             dice.shuffle(&mut order);
             let start = truth.shapes().join(dice.usize(..truth.shapes().len()), &order);
             if dice.bool() {
@@ -227,4 +231,13 @@ fn a_long_list_of_problems_is_solved_on_the_way_to_an_exact_table() {
         assert!(had_balls_alone, "{layout}");
         assert!(guide.bounds.databases.is_exact() || sidings == [3, 3, 5]);
     }
+}
+
+#[test]
+fn a_guide_gives_up_once_it_has_done_the_work_that_it_was_allowed() {
+    let layout = Layout::inglenook(11, 1, &[9, 10, 2]).unwrap();
+    let goals = [layout.pattern("||1..10|11").unwrap()];
+    let start = layout.position("||10..1|11").unwrap();
+    let mut guide = Guide::new(&layout, &goals, &Control::default()).unwrap().with_most_work(5_000);
+    assert!(matches!(guide.distance(&start), Err(Error::TooLarge(_))));
 }
