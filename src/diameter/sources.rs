@@ -52,8 +52,8 @@ pub fn source_of(graph: &Graph, class: usize, labelling: Labelling) -> Vertex {
 pub fn first_source(graph: &Graph) -> usize {
     let layout = graph.layout();
     let rooms = (0..layout.tracks()).map(|track| layout.room(track)).sorted().rev().collect_vec();
-    let is_narrow =
-        rooms[0] == layout.wagons() && rooms[2.min(rooms.len())..].iter().sum::<usize>() <= 2;
+    let other_room: usize = rooms.iter().skip(2).sum();
+    let is_narrow = layout.wagons() >= 8 && rooms[0] == layout.wagons() && other_room <= 2;
     let score = |&class: &usize| {
         let lengths = graph.space.shapes.lengths(graph.classes.leader(class));
         let crowding = lengths.iter().map(|&it| (it as isize).pow(2)).sum::<isize>();
