@@ -14,6 +14,10 @@ use crate::puzzle::{Layout, Pattern};
 /// The bit-parallel engine tells apart all the wagons that a pattern names, but a vertex costs it
 /// about a hundredth of the time and the memory that it costs here.
 const LEAST_SAVING: u32 = 100;
+/// With no more named wagons than these, that engine's tiles hold next to nothing, and it looks at each
+/// for dozens of levels. From so many wagons on, this search was the quicker.
+const FEW_NAMED: usize = 2;
+const MANY_WAGONS: usize = 20;
 /// About how many links one thread follows in a second, with the making of the tables.
 const LINKS_A_SECOND: f64 = 3e7;
 
@@ -42,11 +46,14 @@ impl<'a> ByKinds<'a> {
         goals: &'a [Pattern],
         control: &Control,
     ) -> Result<Option<Self>> {
-        if !layout.has_alike() || control.cluster().size() > 1 {
+        let named = starts.iter().chain(goals).flat_map(Pattern::named).unique().count();
+        // Ranks then each do the whole search, so as to give what one process would.
+        let is_sparse = named <= FEW_NAMED && layout.wagons() >= MANY_WAGONS;
+        if !is_sparse && (!layout.has_alike() || control.cluster().size() > 1) {
             return Ok(None);
         }
         let kinds = Kinds::told_apart_by(layout, goals).split_by(layout, starts);
-        if kinds.exchanges_of_named(starts, goals) < LEAST_SAVING.into() {
+        if !is_sparse && kinds.exchanges_of_named(starts, goals) < LEAST_SAVING.into() {
             return Ok(None);
         }
         match Size::of(layout, &kinds.sizes(), control) {
@@ -56,7 +63,7 @@ impl<'a> ByKinds<'a> {
     }
 
     pub fn cost(&self, control: &Control) -> Cost {
-        let sets = 2 * self.size.vertices * size_of::<bool>();
+        let sets = 3 * self.size.vertices * size_of::<bool>();
         Cost::in_memory(
             (self.size.bytes + Levels::bytes(self.size) + sets) as u128,
             self.size.links as f64 / LINKS_A_SECOND / control.threads() as f64,

@@ -1,6 +1,6 @@
 //! The vertices, and for each swap a table of what it does to every word.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use itertools::Itertools;
 use num_traits::ToPrimitive;
@@ -157,25 +157,46 @@ impl Graph {
 
     /// Whether each vertex matches one of `patterns`, which must not tell wagons of one colour apart.
     pub fn matching(&self, patterns: &[Pattern], control: &Control) -> Result<Vec<bool>> {
-        let mut matching = vec![false; self.len()];
-        let shapes = matching.par_chunks_mut(self.words.len()).enumerate();
-        shapes.try_for_each(|(shape, matching)| {
+        // A word matches in all the shapes that fit the same patterns, or in none, if the tracks on
+        // which those name wagons take the same places of it.
+        let all_places = (0..self.layout().wagons() as u16).collect_vec();
+        let deciding = |shape: usize| {
             let lengths = self.shapes.lengths(shape);
-            let fitting = patterns.iter().filter(|pattern| pattern.allows(lengths)).collect_vec();
-            if fitting.iter().any(|pattern| pattern.named().next().is_none()) {
-                matching.fill(true);
-            } else if !fitting.is_empty() {
-                let (mut position, mut used, mut order) =
-                    (self.layout().sorted(), Vec::new(), Vec::new());
-                matching.copy_from_slice(&self.words.map_backwards(|word| {
-                    self.fill(word.iter().rev().copied(), &mut used, &mut order);
-                    self.shapes.join_into(shape, &order, &mut position);
-                    fitting.iter().any(|pattern| pattern.matches(&position))
-                }));
+            let fitting = patterns.iter().positions(|it| it.allows(lengths)).collect_vec();
+            let is_named = |track: usize| {
+                let mut words = fitting.iter().flat_map(|&it| &patterns[it].stacks()[track]);
+                words.any(|word| !word.is_wildcard())
+            };
+            let tracks = self.shapes.locate(shape, &all_places).map(|(track, _)| track);
+            let mut start = 0;
+            let mut stretches = Vec::new();
+            for (len, track) in tracks.dedup_with_count() {
+                stretches.extend(is_named(track).then_some((track, start, len)));
+                start += len;
             }
-            control.check()
-        })?;
-        Ok(matching)
+            (fitting, stretches)
+        };
+        let keys: Vec<_> = (0..self.shapes.len()).into_par_iter().map(deciding).collect();
+        let examples: HashMap<_, _> = keys.iter().zip(0..).collect();
+        let words = examples.into_par_iter().map(|(key @ (fitting, _), shape)| {
+            let fitting = fitting.iter().map(|&it| &patterns[it]).collect_vec();
+            control.check().map(|()| (key, self.matching_in(shape, &fitting)))
+        });
+        let words: HashMap<_, _> = words.collect::<Result<_>>()?;
+        Ok(keys.iter().flat_map(|key| &words[key]).copied().collect())
+    }
+
+    /// Whether each word of a shape matches one of the `patterns`, which that shape fits.
+    fn matching_in(&self, shape: usize, patterns: &[&Pattern]) -> Vec<bool> {
+        if patterns.is_empty() || patterns.iter().any(|pattern| pattern.named().next().is_none()) {
+            return vec![!patterns.is_empty(); self.words.len()];
+        }
+        let (mut position, mut used, mut order) = (self.layout().sorted(), Vec::new(), Vec::new());
+        self.words.map_backwards(|word| {
+            self.fill(word.iter().rev().copied(), &mut used, &mut order);
+            self.shapes.join_into(shape, &order, &mut position);
+            patterns.iter().any(|pattern| pattern.matches(&position))
+        })
     }
 
     /// The vertices of each component, ascending. The loop group says that there are `count`.

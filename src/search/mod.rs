@@ -110,7 +110,9 @@ pub fn write_starts(
     format: impl Fn(&Position, Option<usize>, &mut String) + Sync,
     mut write: impl FnMut(&str) -> Result<()> + Send,
 ) -> Result<()> {
-    if control.engine() == Engine::Reference || layout.has_alike() {
+    let question = Question::new(layout, starts, goals)?;
+    let is_by_kinds = ByKinds::if_cheaper(layout, starts, goals, control)?.is_some();
+    if control.engine() == Engine::Reference || layout.has_alike() || is_by_kinds {
         let mut row = String::new();
         let format = &format;
         return each_start(layout, starts, goals, at, control, move |start, moves| {
@@ -119,7 +121,6 @@ pub fn write_starts(
             write(&row)
         });
     }
-    let question = Question::new(layout, starts, goals)?;
     control.cluster().agree((layout, starts, goals, at))?;
     control.install(|| distances::write_starts(question, at, control, &format, &mut write))
 }
@@ -134,7 +135,7 @@ pub fn audit_distances(
 ) -> Result<Distances> {
     let question = Question { method: Method::audit(), ..Question::new(layout, starts, goals)? };
     control.cluster().agree(question)?;
-    if ByKinds::if_cheaper(layout, starts, goals, control)?.is_some() {
+    if layout.has_alike() && ByKinds::if_cheaper(layout, starts, goals, control)?.is_some() {
         return Ok(by_rules::distances_up_to(
             layout,
             starts,

@@ -68,7 +68,12 @@ pub fn distances_within(
     let question = Question::new(layout, starts, goals)?;
     let allowance = match engine_for((layout, starts, goals, most), control)? {
         // The search by the rules does not tell alike wagons apart either.
-        Engine::Fast if ByKinds::if_cheaper(layout, starts, goals, control)?.is_some() => None,
+        Engine::Fast
+            if layout.has_alike()
+                && ByKinds::if_cheaper(layout, starts, goals, control)?.is_some() =>
+        {
+            None
+        }
         Engine::Fast => engine_work(layout, starts, goals, control),
         Engine::Reference => None,
     };

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use inglenook::puzzle::{Layout, Pattern};
-use inglenook::search::distances_within;
+use inglenook::search::{audit_distances, distances, distances_within};
 use inglenook::{Control, Error};
 use itertools::Itertools;
 use serde_json::json;
@@ -81,4 +81,24 @@ fn the_first_levels_keep_to_the_limits() {
     let control = Control::default().with_time_limit(Duration::from_millis(20));
     let counting = distances_within(&layout, &starts, &[Pattern::anywhere(&layout)], 0, &control);
     assert!(matches!(counting, Err(Error::TimedOut(_))));
+}
+
+#[test]
+fn a_wagon_or_two_among_many_are_as_far_by_either_route() {
+    let control = &Control::default();
+    let cases = [
+        (Layout::inglenook(20, 3, &[9, 9, 8]), ["*|*|*|*", "*|*|*|* 1"]),
+        (Layout::inglenook(21, 2, &[12, 13]), ["*|* 2 ?|*", "*|1 *|* 2"]),
+        (Layout::inglenook(22, 1, &[11, 11]), ["*|*|*", "*|? 1 *|*"]),
+        (Layout::cards(20, &[20, 10, 2]), ["*|*|*", "* 1 2|*|"]),
+    ];
+    for (layout, ends) in cases {
+        let layout = &layout.unwrap();
+        let [starts, goals] = &ends.map(|end| [layout.pattern(end).unwrap()]);
+        let found = distances(layout, starts, goals, control).unwrap();
+        let audited = audit_distances(layout, starts, goals, control).unwrap();
+        assert_eq!(found.histogram, audited.histogram, "{layout}");
+        assert_eq!(found.unreachable, audited.unreachable, "{layout}");
+        assert!(found.hardest.iter().all(|start| starts[0].matches(start)), "{layout}");
+    }
 }
