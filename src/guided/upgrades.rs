@@ -113,9 +113,15 @@ impl Upgrades {
             bounds;
         let rival = match balls.cost() {
             Some(cost) => Some((cost, Upgrade::Ball)),
-            None => databases
-                .propose(layout, goals, databases.bytes() + free - free / 8)
-                .map(|proposal| (proposal.cost, Upgrade::Database(proposal))),
+            None => {
+                // Beside the balls, only the exact distances help. Making each smaller database
+                // first took over twice as long on long lists of problems.
+                let bytes = databases.bytes() + free - free / 8;
+                let most = if balls.covers(0) { u64::MAX } else { 0 };
+                let exact = databases.propose_exact(layout, goals, most, bytes);
+                let proposal = exact.or_else(|| databases.propose(layout, goals, bytes));
+                proposal.map(|proposal| (proposal.cost, Upgrade::Database(proposal)))
+            }
         };
         let share = match (&rival, perimeter.cost()) {
             (Some(_), _) => free / 8,
