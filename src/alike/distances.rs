@@ -18,8 +18,10 @@ const LEAST_SAVING: u32 = 100;
 /// for dozens of levels. From so many wagons on, this search was the quicker.
 const FEW_NAMED: usize = 2;
 const MANY_WAGONS: usize = 20;
-/// About how many links one thread follows in a second, with the making of the tables.
+/// About how many links one thread follows in a second,
 const LINKS_A_SECOND: f64 = 3e7;
+/// and how many places it reads for the tables, where each entry takes a whole word.
+const PLACES_A_SECOND: f64 = 5e8;
 
 /// A search from the goals that tells only kinds of wagons apart.
 pub struct ByKinds<'a> {
@@ -64,9 +66,11 @@ impl<'a> ByKinds<'a> {
 
     pub fn cost(&self, control: &Control) -> Cost {
         let sets = 3 * self.size.vertices * size_of::<bool>();
+        let places = self.size.entries as f64 * self.layout.wagons() as f64;
+        let seconds = self.size.links as f64 / LINKS_A_SECOND + places / PLACES_A_SECOND;
         Cost::in_memory(
             (self.size.bytes + Levels::bytes(self.size) + sets) as u128,
-            self.size.links as f64 / LINKS_A_SECOND / control.threads() as f64,
+            seconds / control.threads() as f64,
         )
     }
 

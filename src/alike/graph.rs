@@ -42,6 +42,8 @@ pub struct Size {
     pub hubs: usize,
     /// The pairs of a hub and one of its members.
     pub links: usize,
+    /// The entries of the tables of all the swaps.
+    pub entries: usize,
     /// The bytes that the graph takes.
     pub bytes: usize,
 }
@@ -68,12 +70,13 @@ impl Size {
             swaps.extend(members.iter().flat_map(|&(_, swap)| [swap, swap.inverse()]));
         })?;
         let words = vertices / shapes;
+        let entries = swaps.len() * words;
         let bytes = shapes * layout.tracks() * size_of::<u16>()
             + (shapes + hubs + swaps.len()) * BYTES_A_LIST
             + links * BYTES_A_LINK
             + Words::bytes(sizes)
-            + swaps.len() * words * size_of::<u32>();
-        Ok(Self { vertices, hubs: hubs * words, links: links * words, bytes })
+            + entries * size_of::<u32>();
+        Ok(Self { vertices, hubs: hubs * words, links: links * words, entries, bytes })
     }
 }
 

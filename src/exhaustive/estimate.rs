@@ -16,6 +16,8 @@ use crate::puzzle::Layout;
 const MARGIN: f64 = 1.35;
 /// None had less than half of it, and so a third counts as sure.
 const SURE: f64 = 1.0 / 3.0;
+/// The times below were fitted on Zen 5. Zen 3 takes about three times as long, so this lies between.
+const SLOWER_THAN_ZEN_5: f64 = 1.8;
 /// What a fast disk reads and writes in a second, in pages.
 const DISK_BYTES_A_SECOND: f64 = 2.5e9;
 /// A level on disk is done in about so many parts for each time that its peak fills the memory.
@@ -102,7 +104,7 @@ impl Estimate {
         let masks = share.sqrt() * self.levels * tiles * 1.7 * degree;
         let set_up = tiles * (240.0 + 5.0 * degree);
         let nanoseconds = set_up + searches * (chunks + masks + 17.0 * (classes as f64).powi(2));
-        let working = 1e-9 * nanoseconds / speed_up(self.size, control);
+        let working = 1e-9 * SLOWER_THAN_ZEN_5 * nanoseconds / speed_up(self.size, control);
 
         let (memory, peak) = (room.for_frames(1) as f64, share * self.peak(room.ranks));
         let mut cost = Cost::in_memory(0, working);
